@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from core.api.problems import thresholds as thresholds
     from core.api.problems import write_problem as write_problem
     from core.api.reading import read_table as read_table
+    from core.api.reports import write_report as write_report
     from core.api.statistics import StatisticsResult as StatisticsResult
     from core.api.statistics import statistics as statistics
     from core.api.window import show as show
@@ -65,6 +66,7 @@ else:
             "write_problem",
         ],
         "api.reading": ["read_table"],
+        "api.reports": ["write_report"],
         "api.statistics": ["StatisticsResult", "statistics"],
         "api.window": ["show"],
         "data.dataset": ["Dataset"],

@@ -23,6 +23,9 @@ MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
 PictureKind = Literal["plane", "projection", "surface"]
 SheetKind = Literal["samples", "means", "variances", "directions", "components", "weights", "mistakes", "atypical"]
+ReportSection = Literal[
+    "figure", "settings", "data", "notices", "working", "algebra", "parameters", "probe", "evaluation", "statistics"
+]
 QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
 QuestionState = Literal["open", "right", "revealed"]
 Truth = Mapping[str, GivenClass]  # what each class was drawn from: in a lesson, or by sampling a problem
@@ -93,6 +96,14 @@ class FigureStyle:
 
 
 @dataclass(frozen=True)
+class ReportForm:
+    """What a report for people holds."""
+
+    short: bool = False  # whether each section has only the answer and its main steps
+    sections: frozenset[ReportSection] | None = None  # None: the usual ones
+
+
+@dataclass(frozen=True)
 class View:
     """How a document is shown. It is saved with it, but a change to it is no step to undo."""
 
@@ -124,6 +135,7 @@ class View:
     direction: float | None = None  # of a projection, in degrees from the first axis; None is along w
     angle: tuple[float, float] = (-30.0, 28.0)  # from which a surface is seen: round it, and above it, in degrees
     figure: FigureStyle = FigureStyle()
+    report: ReportForm | None = None  # None until the user has chosen
     resampling: Resampling = Resampling()
     curve_setting: str = ""  # the option that the errors are plotted against
     learning_models: tuple[str, ...] | None = None  # those with a learning curve, by common name; None: the usual

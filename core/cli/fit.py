@@ -6,14 +6,14 @@ from argparse import Namespace
 from dataclasses import replace
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Scheme
+from ..analysis.document import ReportForm, Scheme
 from ..analysis.evaluation.cross_validation import Evaluation, predict_test
 from ..analysis.evaluation.metrics import Metrics
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.evaluation.ranking import rank_models
 from ..analysis.left_out import outlier_notices
 from ..analysis.permutation import check_shuffles, finished_test, permutation_test
-from ..content.elements import Content, Paragraph
+from ..content.elements import Content, Heading, Paragraph
 from ..content.pages import as_content
 from ..content.plain import plain_text
 from ..data.dataset import Dataset
@@ -22,7 +22,8 @@ from ..explanations.pages.permutation import permutation_section
 from ..explanations.pages.ranking import page_of_ranks
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
-from ..files.export.report import Report, evaluated_report, statistics_sections
+from ..files.export.report import Report, evaluated_report, probe_section, report_sections, statistics_sections
+from ..files.export.report_forms import chosen_form
 from ..files.export.rows import Rows, casewise_rows, judged_rows, score_rows
 from ..files.project import Project
 from ..files.saved.model import check_rows_allowed
@@ -32,6 +33,7 @@ from ..language import N_, _
 from ..late import queries
 from ..notices import Notice, Refusal, about, concerning
 from ..plane.build import build_scene
+from ..plane.probing import with_typed_probe
 from ..plane.scene import Scene
 from .arguments import check_output, open_and_fit, reading_of, schemes_of
 from .terminal import print_notices, progress
@@ -39,6 +41,7 @@ from .terminal import print_notices, progress
 
 def run_fit(arguments: Namespace) -> None:
     _check_outputs(arguments)
+    form = _form_of(arguments)
     schemes = schemes_of(arguments)
     if arguments.permutations is not None:
         check_shuffles(arguments.permutations)
@@ -53,6 +56,10 @@ def run_fit(arguments: Namespace) -> None:
     view = opened.project.view
     if arguments.exact:
         view = replace(view, exact=True)
+    if form:
+        view = replace(view, report=form)
+    if arguments.probe is not None:
+        view = with_typed_probe(view, model, arguments.probe)
 
     if arguments.permutations:
         with progress(_("Shuffling the classes")), concerning(arguments.file):
@@ -76,6 +83,8 @@ def run_fit(arguments: Namespace) -> None:
         report = _report(arguments, build_scene(analysis, view), remarks, evaluations)
         if arguments.json:
             printed = report.json().decode()
+        elif form:
+            printed = plain_text(_chosen_sections(report))
         else:
             printed = plain_text(_summary(report, opened))
 
@@ -102,9 +111,17 @@ def _report(
     report = replace(report, evaluations=evaluations, exact=arguments.exact, with_rows=arguments.with_rows)
     if arguments.statistics:
         report = report.with_statistics()
-    if arguments.output and format_of(arguments.output, Report, Project).is_document:
-        report = report.with_held_out_error()
+    is_document = arguments.output and format_of(arguments.output, Report, Project).is_document
+    if is_document or arguments.sections:
+        report = report.for_people()
     return report
+
+
+def _form_of(arguments: Namespace) -> ReportForm | None:
+    """None leaves a project its own."""
+    if arguments.short or arguments.sections is not None:
+        return chosen_form(arguments.short, arguments.sections)
+    return None
 
 
 def _check_outputs(arguments: Namespace) -> None:
@@ -152,11 +169,21 @@ def _summary(report: Report, opened: Opened) -> Content:
     if opened.project.document.credit:
         content.append(Paragraph(_(opened.project.document.credit)))
     content += parameter_content(report.model)
+    content += probe_section(report)
     for results in statistics_sections(report).values():
         content += as_content(results)
     for scheme, predictions in report.predictions_by_scheme.items():
         content += result_content(scheme_title(scheme), Metrics(predictions), brief=scheme.kind == "train")
         content += as_content(permutation_section(finished_test(report.scene.analysis, scheme)))
+    return content
+
+
+def _chosen_sections(report: Report) -> Content:
+    content: Content = [Heading(report.model.title)]
+    for title, results in report_sections(report, charts=False).items():
+        if title:
+            content.append(Heading(title))
+        content += as_content(results)
     return content
 
 

@@ -10,6 +10,7 @@ from ..content.symbols import NOTATIONS
 from ..files.export.formats import suffixes_for
 from ..files.export.pictures import Animation, Plot
 from ..files.export.report import Report
+from ..files.export.report_forms import SECTIONS
 from ..files.export.rows import Rows
 from ..files.export.sample_pictures import SamplePictures
 from ..files.export.sheets import Sheet
@@ -73,6 +74,10 @@ def _add_fit(fit: argparse.ArgumentParser) -> None:
     add("--casewise", metavar="OUT.csv", help=_("save each row with its prediction, distance, typicality and scores"))
     add("--predictions", metavar="OUT.csv", help=_("save each judged row with its prediction, posteriors and fold"))
     add("--exact", action="store_true", help=_("give the parameters as fractions, such as -3/2"))
+    add("--probe", metavar="X1,X2", help=_("a sample to classify in the report; write --probe=-1,2 for a minus"))
+    add("--short", action="store_true", help=_("report only the answer and its main steps, on about a page"))
+    sections = _("the report's sections, from {names}").format(names=", ".join(SECTIONS))
+    add("--sections", metavar="A,B", type=name_list, help=sections)
     add("--with-rows", action="store_true", help=_("let the output hold training rows, as a kernel model must"))
     add("--json", action="store_true", help=_("print the whole report as JSON"))
     add("-o", "--output", metavar="OUT", help=_("save as {formats}").format(formats=_any_format_of(Report, Project)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -13,24 +12,20 @@ from ..content.elements import (
     GAP,
     Cell,
     Content,
-    Element,
     Equation,
-    Fold,
     Grid,
     Heading,
     Paragraph,
     Symbol,
     Term,
-    unfolded,
 )
 from ..data.blocks import UNLABELLED
-from ..data.conversion import cell_text
-from ..data.dataset import Column
 from ..data.numbers import typed_name
 from ..explanations.arithmetic import as_term
 from ..explanations.notation import Notation
+from ..explanations.pages.probe import written_point, written_value
 from ..explanations.pages.summary import settings_content
-from ..explanations.pages.working import derivation_content
+from ..explanations.pages.working import derivation_content, without_proofs
 from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_, _
@@ -93,14 +88,8 @@ def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Conte
     if not key:
         return {_("What is given"): givens, _("Questions"): questions}
 
-    working = derivation_content(analysis, _view_of_questions(analysis, view))
-    working = [element for element in working if not _is_proof(element)]
+    working = without_proofs(derivation_content(analysis, _view_of_questions(analysis, view)))
     return {_("What is given"): givens, _("Answers"): questions, _("Working"): working}
-
-
-def _is_proof(element: Element) -> bool:
-    """A fold in symbols alone is the same for every exercise, so a key leaves it to the Working tab."""
-    return isinstance(element, Fold) and not any(isinstance(inner, Equation) for inner in unfolded(element.elements))
 
 
 def _view_of_questions(analysis: Analysis, view: View) -> View:
@@ -150,7 +139,7 @@ def _rows(analysis: Analysis) -> Content:
     if len(dataset) > MOST_ROWS or len(analysis.inputs) > MOST_COLUMNS:
         return [Paragraph(_("The {count} rows are in the project's Data tab.").format(count=len(dataset)))]
     columns = [dataset.columns[j] for j in analysis.inputs]
-    rows = [list(map(_value_text, columns, row)) for row in dataset.values[:, analysis.inputs].tolist()]
+    rows = [list(map(written_value, columns, row)) for row in dataset.values[:, analysis.inputs].tolist()]
     labelled_rows = list(zip(dataset.labels.tolist(), rows, strict=True))
     names = dict(enumerate(dataset.class_names)) | {UNLABELLED: ""}
     classes = list(analysis.members)
@@ -163,19 +152,9 @@ def _rows(analysis: Analysis) -> Content:
         return [Grid(header, [[names[label], *row] for label, row in labelled_rows if label in classes])]
     content: Content = []
     for k in classes:
-        points = ", ".join(_point_text(row) for label, row in labelled_rows if label == k)
+        points = ", ".join(written_point(row) for label, row in labelled_rows if label == k)
         content.append(Paragraph(_("Class {name}: {points}").format(name=names[k], points=points)))
     return content
-
-
-def _value_text(column: Column, value: float) -> str:
-    if column.numeric and math.isfinite(value):
-        return typed_name(value).replace("-", "−")
-    return cell_text(column, value)
-
-
-def _point_text(values: list[str]) -> str:
-    return values[0] if len(values) == 1 else "(" + ",\u00a0".join(values) + ")"
 
 
 def _exact(entries: object) -> Term:

@@ -35,6 +35,7 @@ from .steps import DerivationStep, Subject, bayes_step, priors_step
 
 MOST_NAMES = 20  # of features, in one sentence
 CLASS_KEYS = ("name", "count", "prior", "log_likelihood", "cost", "A", "w", "b")  # that a report gives to any class
+ASIDES = {"fisher", "product", "posterior", "risk", "entropy"}  # steps that the probe repeats, or no answer needs
 
 C = TypeVar("C", bound=Classifier)
 D = TypeVar("D", bound=Density)
@@ -131,6 +132,11 @@ class Family(Generic[C, D]):
         if self.model.bayes and subject.analysis.decides:
             yield priors_step(subject)
             yield bayes_step(subject, subject.x, subject.about_x)
+
+    def main_steps(self, steps: Sequence[DerivationStep]) -> list[DerivationStep]:
+        """Those of a derivation that the short report has: the ones that find a number which the answer needs."""
+        asides = {*ASIDES, "density"} if self.model.is_estimated else ASIDES  # a given density is what is given
+        return [step for step in steps if step.lines and step.key not in asides]
 
     def example_row(self, subject: Subject) -> ExampleRow:
         pipeline = self.model.pipeline

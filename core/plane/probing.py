@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..analysis.document import View
 from ..arrays import Floats
+from ..data.conversion import typed_cell
 from ..data.dataset import Column, Dataset
 from ..fitting.model import Model
+from ..fitting.setting_checks import unknown_choice
+from ..language import N_
+from ..notices import Refusal
 from .axes import Plane
 from .likelihoods import Likelihoods
 
@@ -39,6 +46,30 @@ def probe_of_row(dataset: Dataset, row: int) -> dict[str, float]:
         for name, value in zip(dataset.names, dataset.row(row)[0].tolist(), strict=True)
         if not math.isnan(value)
     }
+
+
+def with_typed_probe(view: View, model: Model, typed: str | Sequence[object] | Mapping[str, object]) -> View:
+    """From values by name, or one for each feature in their order, or a text with commas. An empty one is blank."""
+    if isinstance(typed, str):
+        typed = re.split("[,，]", typed) if len(model.inputs) > 1 else [typed]
+    if not isinstance(typed, Mapping):
+        if len(typed) != len(model.inputs):
+            wording = N_("The point needs a value for each of {names}, with commas between them.")
+            raise Refusal("bad-setting", wording, names=model.inputs)
+        typed = dict(zip(model.inputs, typed, strict=True))
+    columns = dict(zip(model.inputs, model.input_columns, strict=True))
+    values = {}
+    messages = {}
+    for name, given in typed.items():
+        if name not in columns:
+            raise unknown_choice("probe", name, model.inputs)
+        text = "" if given is None else str(given).strip()
+        if name in model.bags:
+            messages[name] = text
+        elif text:
+            values[name] = typed_cell(columns[name], text)
+    known = {name: value for name, value in values.items() if not math.isnan(value)}
+    return replace(view, probe=known, probe_texts=messages)
 
 
 def probed(model: Model, view: View) -> tuple[Model, Floats | None]:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from core.analysis.analysis import analyse
-from core.analysis.document import FigureStyle
+from core.analysis.document import FigureStyle, ReportForm
 from core.content.charts import Chart
 from core.content.pages import Results, as_content
 from core.files.disk import all_or_none, check_apart
@@ -68,8 +68,8 @@ class Exporting(QObject):
             return lambda: build_scene(analyse(scene.analysis.document), scene.view)
         return lambda: scene
 
-    def report(self, with_rows: bool) -> Callable[[Path], Report]:
-        """What a report holds depends on the format of its file."""
+    def report(self, with_rows: bool, form: ReportForm | None = None) -> Callable[[Path], Report]:
+        """A document has the sections of `form`. Without one, what a report holds depends on its format."""
         session = self._session
         scene = self.scene()
         remarks = session.remarks
@@ -86,7 +86,11 @@ class Exporting(QObject):
 
         def report_for(path: Path) -> Report:
             file_format = exports.format_of(path, exports.Report)
-            report = reports.evaluated_report(scene(), remarks, scheme, held_out=file_format.has_error_rates)
+            fitted = scene()
+            if form and file_format.is_document:
+                fitted = replace(fitted, view=replace(fitted.view, report=form))
+                return replace(reports.evaluated_report(fitted, remarks, scheme), with_rows=with_rows)
+            report = reports.evaluated_report(fitted, remarks, scheme, held_out=file_format.has_error_rates)
             report = replace(report, with_rows=with_rows)
             if saw_statistics or (is_table and file_format.is_document):
                 report = report.with_statistics()
@@ -142,9 +146,13 @@ class Exporting(QObject):
 
     # The dialog
 
-    def ask(self, name: str = "export-figure") -> None:
-        """Opens the dialog on what the action of this name exports."""
-        self._open_dialog(name)
+    def ask(self, name: str = "") -> None:
+        """Opens the dialog on what the action of this name exports.
+
+        Without one it opens on the figure; or on the report, while an answer or its working is on show.
+        """
+        shows_answer = self._panels.name in ("probe", "working") and self._context.actions["export-report"].isEnabled()
+        self._open_dialog(name or ("export-report" if shows_answer else "export-figure"))
 
     def ask_chart(self, chart: Chart) -> None:
         self._open_dialog("chart", lambda offers: offers.chart(chart))

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction
 
-from core.analysis.document import FigureStyle, Layer
+from core.analysis.document import FigureStyle, Layer, ReportForm, ReportSection
 from core.content.charts import Chart
 from core.content.pages import Results
+from core.explanations.pages.short import is_textbook_sized
 from core.files.export import formats
 from core.files.export.filled import filled_dataset_rows, filled_query_rows
 from core.files.export.formats import Format, Subject, formats_for
 from core.files.export.pictures import CHART_STYLE, GALLERY_STYLE, drawable
+from core.files.export.report_forms import usual_sections
 from core.files.export.rows import Rows, casewise_rows, mistaken_test_rows, prediction_rows, scene_rows, score_rows
 from core.files.figures.options import Page
 from core.files.location import Location
@@ -30,7 +32,16 @@ from core.plane import sweeps
 from core.plane.scene import Scene
 
 from ..context import WindowContext
-from .export_options import ColumnOptions, FigureOptions, FillOption, Options, SweepOptions, Sweeps, TrainingRowsOption
+from .export_options import (
+    ColumnOptions,
+    FigureOptions,
+    FillOption,
+    Options,
+    ReportOptions,
+    SweepOptions,
+    Sweeps,
+    TrainingRowsOption,
+)
 
 if TYPE_CHECKING:
     from core.files.queries import Query
@@ -67,7 +78,7 @@ class Work(Protocol):
 
     def scene(self, em_step: bool = False) -> Callable[[], Scene]: ...
 
-    def report(self, with_rows: bool) -> Callable[[Path], formats.Report]: ...
+    def report(self, with_rows: bool, form: ReportForm | None = None) -> Callable[[Path], formats.Report]: ...
 
     def suggested(self, ending: str) -> Path: ...
 
@@ -101,7 +112,7 @@ class Offers:
         layers = {layer: _(title) for layer, title in layers.items() if layer not in concealed}
         if shows_sheet(self._session.scene.analysis, view):
             layers = {}
-        figure = FigureOptions(view.figure, self._keep_in_project, layers, view.hidden)
+        figure = FigureOptions(view.figure, lambda style: self._keep_in_project(figure=style), layers, view.hidden)
         animations = self._sweeps()
         animate = SweepOptions(animations)
 
@@ -142,10 +153,10 @@ class Offers:
         )
         return {"export-figure": plot, "animation": animation}
 
-    def _keep_in_project(self, style: FigureStyle) -> None:
+    def _keep_in_project(self, **choices: FigureStyle | ReportForm) -> None:
         session = self._session
-        if style != session.view.figure:
-            session.set_view(figure=style)
+        if any(choice != getattr(session.view, name) for name, choice in choices.items()):
+            session.set_view(**choices)
             session.set_saved(session.bundled and not session.modified)
 
     def _sweeps(self) -> Sweeps:
@@ -202,17 +213,43 @@ class Offers:
             "A figure shows its points either way."
         )
         with_rows = TrainingRowsOption(explanation)
+        sections = self._report_options()
         every_format = formats_for(formats.Report)
+
+        def prepare(path: Path) -> MakeSubject:
+            return self._prepare_report(with_rows, path, sections.form())
+
         return Offer(
             "report",
             _("The model, its working and its errors"),
             self._work.suggested("report"),
-            _web_page_first([entry for entry in every_format if entry.is_document]),
-            partial(self._prepare_report, with_rows),
+            _word_first([entry for entry in every_format if entry.is_document]),
+            prepare,
             self._why_disabled("export-report"),
-            options=[] if self._session.document.is_made_up else [with_rows],
+            options=[sections] if self._session.document.is_made_up else [sections, with_rows],
             also_typed=[entry for entry in every_format if not entry.is_document],
         )
+
+    def _report_options(self) -> ReportOptions:
+        """Work that could be done by hand starts with the short form, unless its statistics were looked at."""
+        session = self._session
+        document = session.document
+        short = is_textbook_sized(document) and not session.saw_statistics
+        has_sentences = any(column.sentences for column in document.dataset.columns)
+        has_statistics = session.saw_statistics or (document.has_table and not has_sentences)
+
+        def usual(short: bool) -> frozenset[ReportSection]:
+            sections = usual_sections(document, short)
+            return sections | {"statistics"} if has_statistics and not short else sections
+
+        reasons: dict[ReportSection, str] = {
+            "evaluation": _(document.why_no_evaluation),
+            "statistics": _(document.why_no_statistics),
+        }
+        if session.view.probe is None:
+            reasons["probe"] = _("Give a sample in the Probe tab first.")
+        form = session.view.report or ReportForm(short)
+        return ReportOptions(form, lambda chosen: self._keep_in_project(report=chosen), usual, reasons)
 
     def _model(self) -> Offer:
         spec = self._session.document.spec
@@ -229,11 +266,11 @@ class Offers:
             also_typed=[entry for entry in every_format if entry.is_document],
         )
 
-    def _prepare_report(self, with_rows: TrainingRowsOption, path: Path) -> MakeSubject:
+    def _prepare_report(self, with_rows: TrainingRowsOption, path: Path, form: ReportForm | None = None) -> MakeSubject:
         if would_hold_rows(path, self._session.document.spec) and not with_rows.ticked:
             wording = N_("Kernels are made of the training rows. To write them, tick “Include the training rows”.")
             raise Refusal("holds-rows", wording)
-        return partial(self._work.report(with_rows.ticked), path)
+        return partial(self._work.report(with_rows.ticked, form), path)
 
     def _for_students(self) -> dict[str, Offer]:
         def prepare_sheet(key: bool, _path: Path) -> MakeSubject:
@@ -255,7 +292,7 @@ class Offers:
             ("export-handout", _("The lesson as a handout"), "handout", formats.Handout, prepare_handout),
         ):
             stem = self._work.suggested(ending)
-            documents = _web_page_first(formats_for(kind))
+            documents = _word_first(formats_for(kind))
             offers[name] = Offer("report", title, stem, documents, prepare, self._why_disabled(name))
         return offers
 
@@ -336,8 +373,8 @@ class Offers:
         return Offer("tab", title, self._work.suggested("table"), formats_for(formats.Tab), prepare, why_not)
 
 
-def _web_page_first(documents: Sequence[Format]) -> list[Format]:
-    return sorted(documents, key=lambda entry: entry.suffix != ".html")
+def _word_first(documents: Sequence[Format]) -> list[Format]:
+    return sorted(documents, key=lambda entry: (entry.suffix != ".docx", entry.suffix != ".html"))
 
 
 def _in_style(scene: Scene, style: FigureStyle) -> Scene:

@@ -1,4 +1,4 @@
-"""The options of the Export dialog: a figure's style, an animation, the columns of rows, and the training rows."""
+"""The options of the Export dialog: a figure's style, an animation, a report's sections, and the columns of rows."""
 
 from __future__ import annotations
 
@@ -19,10 +19,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.analysis.document import FigureStyle, Layer
+from core.analysis.document import FigureStyle, Layer, ReportForm, ReportSection
 from core.data.conversion import typed_number
 from core.data.numbers import short_name
 from core.files.export.previews import CellsPreview, Preview
+from core.files.export.report_forms import SECTIONS, chosen_form
 from core.files.export.rows import ROW_NUMBER, ColumnChoice, offered_columns
 from core.files.figures.options import PRESETS, TEXT_OPTIONS, style_field
 from core.language import _
@@ -37,6 +38,7 @@ from ..widgets.controls import (
     check_box,
     column,
     configured,
+    enable_unless,
     label,
     row,
     set_checked,
@@ -204,6 +206,73 @@ class SweepOptions(Options):
         self._ends.setVisible(ends is not None)
         for field, value in zip((self._from, self._to), ends or (0, 1), strict=True):
             field.setText(short_name(value, 6))
+        self.changed.emit()
+
+
+class ReportOptions(Options):
+    """The short or the full form, and its sections."""
+
+    def __init__(
+        self,
+        form: ReportForm,
+        remember: Callable[[ReportForm], None],
+        usual: Callable[[bool], frozenset[ReportSection]],
+        reasons: Mapping[ReportSection, str],
+    ) -> None:
+        """`usual` gives the sections of the short form, or of the full one. `reasons` say why some cannot be had."""
+        super().__init__()
+        self._form = form
+        self._first_form = form
+        self._remember = remember
+        self._usual = usual
+        self._reasons = reasons
+        titles = {True: _("Short: the answer and its main steps"), False: _("Full: every step and table")}
+        length = configured(ComboBox(_("Length"), titles, self._use_length), objectName="report-length")
+        length.show_value(form.short)
+        self._boxes = {name: check_box(_(title), partial(self._tick, name)) for name, title in SECTIONS.items()}
+        grid = QGridLayout()
+        grid.setSpacing(2)
+        for at, (name, box) in enumerate(self._boxes.items()):
+            box.setObjectName(f"section-{name}")
+            grid.addWidget(box, at // 2, at % 2)
+        layout = plain_form()
+        layout.addRow(_("Length"), length)
+        layout.addRow(grid)
+        layout.setContentsMargins(0, 0, 0, 10)
+        self.setLayout(layout)
+        self._show_sections()
+
+    def form(self) -> ReportForm:
+        """It is refused if no section is ticked."""
+        return chosen_form(self._form.short, [name for name, box in self._boxes.items() if box.isChecked()])
+
+    def finish(self) -> None:
+        if self._form != self._first_form:
+            self._remember(self._form)
+
+    @property
+    def _sections(self) -> frozenset[ReportSection]:
+        return self._usual(self._form.short) if self._form.sections is None else self._form.sections
+
+    def _show_sections(self) -> None:
+        reasons = dict(self._reasons)
+        if self._form.short:
+            reasons["algebra"] = _("Only the full report has them.")
+        elif "working" not in self._sections:
+            reasons["algebra"] = _("They are part of the working.")
+        for name, box in self._boxes.items():
+            enable_unless(box, reasons.get(name, ""))
+            set_checked(box, name in self._sections and box.isEnabled())
+
+    def _use_length(self, short: bool) -> None:
+        self._change(ReportForm(short))
+
+    def _tick(self, name: ReportSection, on: bool) -> None:
+        self._change(replace(self._form, sections=self._sections | {name} if on else self._sections - {name}))
+
+    def _change(self, form: ReportForm) -> None:
+        self._form = form
+        self._show_sections()
         self.changed.emit()
 
 

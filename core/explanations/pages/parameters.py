@@ -76,9 +76,7 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool =
         shape = [XT, A, X, "+", *shape]
         notes.insert(0, _("Each class has its own Σ, so the quadratic terms no longer cancel and z is not linear."))
     numbers = family.coefficients(z, pair)
-    boundary: Content = []
-    if family.weight_for_each_feature and (z.A is None or len(model.features) <= 2):
-        boundary = _boundary(family.parameters, z, pair)
+    boundary = boundary_content(model, pair)
     if brief and family.weight_for_each_feature and len(model.features) > MOST_WEIGHTS:
         whole = Fold(_("More of the {count} weights").format(count=len(model.features)), numbers + boundary, "w")
         numbers = [*map(_first_rows, numbers), whole]
@@ -86,6 +84,17 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool =
         numbers = numbers + boundary
     raw = raw_weights_content(model, pair)
     return [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *numbers, *raw, *map(Paragraph, notes)]
+
+
+def boundary_content(model: Model, pair: tuple[int, int]) -> Content:
+    """The equation of the boundary between two classes, if it has one that can be written out."""
+    family = family_of(model)
+    if model.classifier.output == "number" or not family.weight_for_each_feature:
+        return []
+    z = Noise.of(model).form(model.contrast(*pair))
+    if z is None or (z.A is not None and len(model.features) > 2):
+        return []
+    return _boundary(family.parameters, z, pair)
 
 
 def _first_rows(element: Element) -> Element:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
-from ...content.elements import Bar, Cell, Content, Grid, Heading, Paragraph, Rounded
+from ...content.elements import Bar, Cell, Content, Element, Equation, Grid, Heading, Paragraph, Rounded
+from ...content.numbers import feature_symbol
+from ...data.conversion import cell_text
+from ...data.dataset import Column
+from ...data.numbers import typed_name
 from ...fitting.filling import fill_gaps, why_no_filling
 from ...fitting.model import Model
 from ...fitting.noise import Noise
@@ -24,6 +28,7 @@ from ..losses import risk_content, weighs_errors
 from ..notation import Notation
 from ..typicality import typicality_in_words, typicality_verdict, typicality_working
 
+MOST_VALUES = 20  # of the probe, in a sentence
 MOST_QUICK_FEATURES = 100  # above this, each new pattern of gaps takes longer than a frame
 
 
@@ -58,6 +63,54 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
     if with_typicality:
         content += typicality_working(model, x)
     return [*content, *(Paragraph(notice.message) for notice in model.answer_notices(row[None], chosen))]
+
+
+def brief_probe_content(model: Model, row: Floats, pair: tuple[int, int]) -> Content:
+    """The probe's factors, its posteriors and any risks, and then the decision, without headings."""
+    scores = model.scores(row[None])
+    chosen = int(model.decide(scores)[0])
+    x = model.pipeline.encode(row[None])[0]
+    if chosen == NO_ANSWER or lack_a_source(model.pipeline, x[None])[0]:
+        return probe_content(model, row, pair, with_typicality=False)
+
+    family = family_of(model)
+    content: Content = [part for part in family.probe_details(x, pair) if isinstance(part, Equation)]
+    content += map(_without_bars, family.answer_table(row, scores[0]))
+    if model.probabilistic and len(model.classes) == 2 and model.contrast(*pair) is not None:
+        content += _log_odds(family, row, scores[0], pair)[-2:]
+    if weighs_errors(model):
+        _heading, *risks = risk_content(model, family.parameters.posteriors(x), chosen)
+        content += risks
+    content += [Paragraph(notice.message) for notice in model.answer_notices(row[None], np.array([chosen]))]
+    return [*content, _answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)]
+
+
+def _without_bars(element: Element) -> Element:
+    if not (isinstance(element, Grid) and isinstance(element.rows[0][-1], Bar)):
+        return element
+    return Grid(element.header[:-1], [row[:-1] for row in element.rows])
+
+
+def probe_values(model: Model, row: Floats) -> Content:
+    """Which sample it is, for a reader who cannot see the Probe tab's fields."""
+    values = []
+    for column, value in zip(model.input_columns, row.tolist(), strict=True):
+        if not math.isnan(value):
+            values.append(f"{feature_symbol(column.name)} = {written_value(column, value)}")
+    if len(values) > MOST_VALUES:
+        values[MOST_VALUES:] = ["…"]
+    return [Paragraph(_("The sample: {values}.").format(values=_(", ").join(values)))] if values else []
+
+
+def written_value(column: Column, value: float) -> str:
+    """As the user would type it."""
+    if column.numeric and math.isfinite(value):
+        return typed_name(value).replace("-", "−")
+    return cell_text(column, value)
+
+
+def written_point(values: Sequence[str]) -> str:
+    return values[0] if len(values) == 1 else "(" + ",\u00a0".join(values) + ")"
 
 
 def made_up_values(model: Model, row: Floats) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import isinf
 from typing import Any
 
@@ -59,6 +59,17 @@ def settings_content(model: Model) -> Content:
             Paragraph(words.format(kept=len(kept_by(model.selection.moves)), count=len(model.selection.candidates)))
         )
     return [Heading(model.title), *settings, *tuned, *loss_content(model)]
+
+
+def changed_settings(model: Model, given: Collection[str]) -> str:
+    """On one line: those of the model's options that the user has `given`."""
+    lines = []
+    for option in whole_model_options(model.spec):
+        applies = model.is_estimated or option.name in DECISION_SETTINGS
+        if applies and option.name in given:
+            value = _value_text(option, model.settings_used[option.name])
+            lines.append(_("{setting}: {value}").format(setting=_(option.title), value=value))
+    return _("; ").join(lines)
 
 
 def _value_text(option: Option, value: Any) -> str:

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import View
-from ...content.elements import Content, Fold, Formula, Heading, Paragraph
+from ...content.elements import Content, Element, Equation, Fold, Formula, Heading, Paragraph, unfolded
 from ...fitting.model import Model
+from ...fitting.notices import FEWEST_ROWS
 from ...language import _, join_sentences
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
@@ -35,7 +36,7 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     pair = analysis.pair(view.pair)
     if not with_rows:
         model = family_of(model).without_rows(pair)
-        if _probes_a_row(analysis, view):
+        if probes_a_row(analysis, view):
             view = replace(view, probe=None)
     model, row = probed(model, view)
     subject = Subject(analysis, model, pair, row, with_rows)
@@ -45,8 +46,8 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     return _until(steps, up_to) if up_to else steps
 
 
-def _probes_a_row(analysis: Analysis, view: View) -> bool:
-    """Whether the probe has a message of the dataset, or all the values of one of its rows."""
+def probes_a_row(analysis: Analysis, view: View) -> bool:
+    """Whether the probe gives away a message of the dataset, or all the values of one of its rows."""
     if not view.probe or analysis.model is None:
         return False
     if family_of(analysis.model).quotes_a_row(view.probe):
@@ -56,8 +57,23 @@ def _probes_a_row(analysis: Analysis, view: View) -> bool:
         rows = batch.values[:, analysis.inputs]
         same = (rows == probe) | (np.isnan(rows) & np.isnan(probe))
         if same.all(axis=1).any():
-            return True
+            return not _has_few_combinations(analysis)
     return False
+
+
+def _has_few_combinations(analysis: Analysis) -> bool:
+    """Whether the rows outnumber the combinations of the features' values, of which none is rare.
+
+    Almost any probe is then the same as some row, and says nothing about it.
+    """
+    dataset = analysis.document.dataset
+    combinations = 1
+    for j in analysis.inputs:
+        _values, counts = np.unique(dataset.column(j), return_counts=True)
+        combinations *= len(counts)
+        if counts.min() < FEWEST_ROWS or combinations > len(dataset):
+            return False
+    return True
 
 
 def _until(steps: list[DerivationStep], key: str) -> list[DerivationStep]:
@@ -73,12 +89,12 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
     model = analysis.model
     if model is None:
         return [Paragraph(_("The working appears once there is a model."))]
-    content = _about_classes(model, analysis.pair(view.pair))
+    content = about_classes(model, analysis.pair(view.pair))
     if model.pipeline.dropped:
         content.append(Paragraph(_("Features that are set aside do not appear.")))
     if not with_rows:
         content.append(Paragraph(_("The table's own rows are left out of this working.")))
-        if _probes_a_row(analysis, view):
+        if probes_a_row(analysis, view):
             content.append(Paragraph(_("The probe is one of those rows, so another x is used.")))
     content += principal_working(model)
     steps = derivation(analysis, view, up_to, with_rows)
@@ -93,7 +109,16 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
     return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))
 
 
-def _about_classes(model: Model, pair: tuple[int, int]) -> Content:
+def without_proofs(working: Content) -> Content:
+    """A fold in symbols alone is the same whatever the numbers are."""
+    return [element for element in working if not _is_proof(element)]
+
+
+def _is_proof(element: Element) -> bool:
+    return isinstance(element, Fold) and not any(isinstance(inner, Equation) for inner in unfolded(element.elements))
+
+
+def about_classes(model: Model, pair: tuple[int, int]) -> Content:
     """Which class each symbol stands for, unless their names say so."""
     notation = Notation(model)
     content: Content = []

@@ -148,7 +148,7 @@ def _start_only() -> str:
 
 
 def _of_report_page(report: Report, room: Pixels) -> PagePreview:
-    report = report.with_held_out_error()
+    report = report.for_people()
     figure = _of_figure(report.figure, room)
     return PagePreview(
         title=report.model.title,

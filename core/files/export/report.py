@@ -4,32 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, zip_longest
 
-from ...analysis.document import Scheme
+from ...analysis.document import ReportForm, ReportSection, Scheme, View
+from ...analysis.evaluation.metrics import Metrics
 from ...analysis.evaluation.predictions import Predictions, answer_notices
 from ...analysis.permutation import finished_test
 from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
-from ...content.elements import Paragraph
+from ...content.elements import Content, Heading, Paragraph
 from ...content.pages import Part, Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
+from ...explanations.losses import loss_content
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.correlations import correlation_sections
-from ...explanations.pages.evaluate import evaluation_results
+from ...explanations.pages.evaluate import confusion_grid, error_finding, errors_line, evaluation_results, scheme_title
 from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.principal import scree_results
+from ...explanations.pages.probe import brief_probe_content, probe_content, probe_values
+from ...explanations.pages.short import data_content, has_simple_fractions, main_steps_content
 from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
-from ...explanations.pages.summary import parameter_content, settings_content
-from ...explanations.pages.working import derivation_content
+from ...explanations.pages.summary import changed_settings, parameter_content, settings_content
+from ...explanations.pages.working import derivation_content, probes_a_row, without_proofs
 from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
 from ...language import N_, _
-from ...notices import Notice, Refusal, about
+from ...notices import Notice, Refusal, Remedy, about
 from ...pictures.sheets import sheet_of, shows_sheet
 from ...plane.build import build_scene
+from ...plane.probing import probed
 from ...plane.scene import Scene
 from .. import spreadsheet
 from ..disk import PathLike, write_bytes
@@ -43,8 +48,25 @@ from . import documents
 from .parameters import parameter_rows, statistics_rows
 from .pictures import Plot, figure_bytes
 from .python import python_module
+from .report_forms import SECTIONS, usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
+SMALL_PAGE = Page(width=4.4, height=2.3, dpi=220, font_size=7)  # of the short form's figure
+ADVICE = ("default-model", "few-rows", "small-class")  # notices that say nothing of how the numbers were reached
+PROBE_IS_A_ROW = Notice(
+    "probe-is-a-row",
+    N_("The probe is one of the table's rows, so its answer is left out. Include the training rows to have it."),
+)
+
+FULL_ORDER: tuple[ReportSection, ...] = (
+    *("settings", "data", "notices", "statistics", "working", "parameters", "probe", "evaluation"),
+)
+PAPER_ORDER: tuple[ReportSection, ...] = (  # with statistics, the results come before the working
+    *("settings", "data", "notices", "statistics", "evaluation", "working", "parameters", "probe"),
+)
+SHORT_ORDER: tuple[ReportSection, ...] = (
+    *("settings", "data", "working", "parameters", "probe", "evaluation", "statistics", "notices"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +81,25 @@ class Report:
     with_rows: bool = False  # whether a file may hold training rows: a kernel's, the working's or the cases
 
     @property
+    def form(self) -> ReportForm:
+        return self.scene.view.report or ReportForm()
+
+    @property
+    def sections(self) -> frozenset[ReportSection]:
+        """An evaluation that was asked for is among the usual ones."""
+        if self.form.sections is not None:
+            return self.form.sections
+        usual = usual_sections(self.scene.analysis.document, self.form.short)
+        return usual | {"evaluation"} if self.evaluations else usual
+
+    @cached_property
+    def view(self) -> View:
+        """The scene's; but the short form has fractions wherever a book would."""
+        if self.form.short and has_simple_fractions(self.scene.analysis):
+            return replace(self.scene.view, exact=True)
+        return self.scene.view
+
+    @property
     def model(self) -> Model:
         model, _why_decimals = self._model_and_why_decimals
         return model
@@ -67,7 +108,7 @@ class Report:
     def _model_and_why_decimals(self) -> tuple[Model, Notice | None]:
         """The model, in fractions if they are wanted; and the reason, if it cannot have them."""
         analysis = self.scene.analysis
-        view = self.scene.view
+        view = self.view
         model = analysis.deciding()
         if not self.exact:
             return shown_model(analysis, view) or model, why_decimals(analysis, view)
@@ -98,15 +139,19 @@ class Report:
         return self.with_rows or not self.is_of_a_table
 
     @property
+    def hides_probe(self) -> bool:
+        return not self.may_list_rows and probes_a_row(self.scene.analysis, self.scene.view)
+
+    @property
     def figure(self) -> Plot:
-        """That of a web page. The plane stands in for a sheet of pictures that the model cannot give."""
+        """The plane stands in for a sheet of pictures that the model cannot give."""
         scene = self.scene
         if (
             shows_sheet(scene.analysis, scene.view)
             and sheet_of(scene.analysis, scene.view, self.may_list_rows).why_empty
         ):
             scene = build_scene(scene.analysis, replace(scene.view, sheet=None))
-        return Plot(scene, Page(), self.may_list_rows)
+        return Plot(scene, SMALL_PAGE if self.form.short else Page(), self.may_list_rows)
 
     @property
     def privacy_notices(self) -> list[Notice]:
@@ -134,6 +179,13 @@ class Report:
     def pair(self) -> tuple[int, int]:
         """The classes whose log odds are shown."""
         return self.scene.analysis.pair(self.scene.view.pair)
+
+    def for_people(self) -> Report:
+        """With what its sections need. An evaluation that people read always has a held-out error."""
+        report = self
+        if "statistics" in self.sections and not self.statistics:
+            report = report.with_statistics()
+        return report.with_held_out_error() if "evaluation" in self.sections else report
 
     def with_held_out_error(self) -> Report:
         """By five folds, unless it has one; or with a notice of why the rows do not allow it."""
@@ -197,24 +249,71 @@ def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | N
 
 
 def report_sections(report: Report, charts: bool) -> dict[str, Results]:
-    """`charts` says whether the evaluations and the covariances have theirs."""
-    analysis = report.scene.analysis
-    evaluation = {_("Evaluation"): _evaluation_section(report, charts)}
-    heat_maps = correlation_sections(report.model) if charts else []
-    mathematics: dict[str, Results] = {
-        _("Working"): derivation_content(analysis, report.scene.view, with_rows=report.may_list_rows),
-        _("Parameters"): [*scree_results(report.model.principal), *parameter_content(report.model), *heat_maps],
+    """Those that were chosen, but for the figure. `charts` says whether the evaluations and the Σs have theirs."""
+    short = report.form.short
+    makers: dict[ReportSection, Callable[[], Results]] = {
+        "settings": lambda: _brief_settings(report) if short else _settings_section(report),
+        "data": lambda: data_content(report.scene.analysis, report.may_list_rows),
+        "notices": lambda: [Paragraph(notice.message) for notice in _notices_to_print(report)],
+        "working": lambda: _working_section(report),
+        "parameters": lambda: _parameters_section(report, charts),
+        "probe": lambda: probe_section(report),
+        "evaluation": lambda: _brief_evaluation(report) if short else _evaluation_section(report, charts),
     }
-    sections: dict[str, Results] = {
-        _("Settings"): _settings_section(report),
-        _("Notices"): [Paragraph(notice.message) for notice in report.notices],
-        **statistics_sections(report),
-    }
-    if report.statistics:  # then it is a paper, whose results come before the working
-        sections |= {**evaluation, **mathematics}
-    else:
-        sections |= {**mathematics, **evaluation}
-    return {title: results for title, results in sections.items() if results}
+    order = FULL_ORDER
+    if short:
+        order = SHORT_ORDER
+    elif report.statistics:
+        order = PAPER_ORDER
+
+    sections: dict[str, Results] = {}
+    for name in order:
+        if name == "statistics":
+            sections |= statistics_sections(report) if report.statistics or "parameters" in report.sections else {}
+        elif name in report.sections:
+            untitled = short and name == "settings"  # it stands under the report's own title
+            sections["" if untitled else _(SECTIONS[name])] = makers[name]()
+    return _without_repeats(sections, {notice.message for notice in report.notices})
+
+
+def _without_repeats(sections: dict[str, Results], notices: set[str]) -> dict[str, Results]:
+    """Each notice is told once. A heading goes if a repeated notice was all that it had, as does an empty section."""
+    told: set[str] = set()
+    kept: dict[str, Results] = {}
+    for title, results in sections.items():
+        parts: list[Part] = []
+        for part in results:
+            if isinstance(part, Paragraph) and part.text in told:
+                continue
+            if isinstance(part, Paragraph) and part.text in notices:
+                told.add(part.text)
+            if not isinstance(part, Remedy):
+                parts.append(part)
+        if len(parts) < len(results):
+            parts = _without_empty_headings(parts)
+        if parts:
+            kept[title] = parts
+    return kept
+
+
+def _without_empty_headings(parts: list[Part]) -> list[Part]:
+    kept = []
+    for part, following in zip_longest(parts, parts[1:]):
+        is_bare_heading = isinstance(part, Heading) and not (part.remark or part.owner)
+        if not (is_bare_heading and isinstance(following, Heading | None)):
+            kept.append(part)
+    return kept
+
+
+def probe_section(report: Report) -> Content:
+    """What the Probe tab shows; or nothing, if there is no probe."""
+    model, row = probed(report.model, report.scene.view)
+    if row is None:
+        return []
+    if report.hides_probe:
+        return [Paragraph(PROBE_IS_A_ROW.message)]
+    answer = brief_probe_content if report.form.short else probe_content
+    return [*probe_values(model, row), *answer(model, row, report.pair)]
 
 
 def statistics_sections(report: Report) -> dict[str, Results]:
@@ -237,13 +336,61 @@ def _settings_section(report: Report) -> Results:
     return [*map(Paragraph, lines), *settings]
 
 
-def _evaluation_section(report: Report, charts: bool) -> Results:
+def _brief_settings(report: Report) -> Results:
+    """The source of the data, the settings that are not the usual ones, and any losses."""
+    document = report.scene.analysis.document
+    lines = [changed_settings(report.model.for_saving(), document.spec.given), _(document.credit)]
+    if report.origin.data_file:
+        lines.insert(0, _("Data: {name}").format(name=report.origin.data_file))
+    line = _("; ").join(filter(None, lines))
+    return [*([Paragraph(line)] if line else []), *loss_content(report.model)]
+
+
+def _notices_to_print(report: Report) -> list[Notice]:
+    """The short form has only those that bear on its numbers."""
+    if not report.form.short:
+        return report.notices
+    notices = [*report.model.notices, *report.scene.analysis.document.dataset.left_out.notices]
+    return [notice for notice in notices if notice.code not in ADVICE]
+
+
+def _working_section(report: Report) -> Results:
     analysis = report.scene.analysis
+    if report.form.short:
+        return main_steps_content(analysis, report.view, report.may_list_rows)
+    working = derivation_content(analysis, report.view, with_rows=report.may_list_rows)
+    return working if "algebra" in report.sections else without_proofs(working)
+
+
+def _parameters_section(report: Report, charts: bool) -> Results:
+    if report.form.short:
+        return parameter_content(report.model)
+    heat_maps = correlation_sections(report.model) if charts else []
+    return [*scree_results(report.model.principal), *parameter_content(report.model), *heat_maps]
+
+
+def _evaluation_section(report: Report, charts: bool) -> Results:
+    """Beside a held-out error, that on the training rows has only its counts."""
+    analysis = report.scene.analysis
+    by_scheme = report.predictions_by_scheme
     section: list[Part] = []
-    for scheme, predictions in report.predictions_by_scheme.items():
-        section += evaluation_results(scheme, predictions, analysis.document, charts and scheme.kind != "train")
+    for scheme, predictions in by_scheme.items():
+        if scheme.kind == "train" and len(by_scheme) > 1:
+            section += _findings(report, scheme)
+        else:
+            section += evaluation_results(scheme, predictions, analysis.document, charts and scheme.kind != "train")
         section += permutation_section(finished_test(analysis, scheme))
     return [*section, *truth_content(analysis)]
+
+
+def _brief_evaluation(report: Report) -> Results:
+    return [part for scheme in report.predictions_by_scheme for part in _findings(report, scheme)]
+
+
+def _findings(report: Report, scheme: Scheme) -> Results:
+    metrics = Metrics(report.predictions_by_scheme[scheme])
+    heading = Heading(scheme_title(scheme, report.scene.analysis.document.test))
+    return [heading, Paragraph(error_finding(metrics)), Paragraph(errors_line(metrics)), confusion_grid(metrics)]
 
 
 # The writers, which formats.py lists. Each returns the notices that `report.notices` does not have.
@@ -299,6 +446,6 @@ def _write_document(
 
 def _for_people(report: Report) -> tuple[Report, list[Notice]]:
     """A report that people read always has a held-out error. Also gives the notices that this adds."""
-    evaluated = report.with_held_out_error()
+    evaluated = report.for_people()
     known = {notice.message for notice in report.notices}
     return evaluated, [notice for notice in evaluated.notices if notice.message not in known]

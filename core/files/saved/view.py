@@ -13,6 +13,8 @@ from ...analysis.document import (
     Layer,
     MapKind,
     PictureKind,
+    ReportForm,
+    ReportSection,
     Resampling,
     Scheme,
     SheetKind,
@@ -61,6 +63,18 @@ class _Figure(Struct):
         return FigureStyle(**fields)
 
 
+class _Report(Struct):
+    short: bool = False
+    sections: tuple[ReportSection, ...] | None = None
+
+    @classmethod
+    def of(cls, form: ReportForm) -> Self:
+        return cls(form.short, None if form.sections is None else tuple(sorted(form.sections)))
+
+    def restored(self) -> ReportForm:
+        return ReportForm(self.short, None if self.sections is None else frozenset(self.sections))
+
+
 _Degrees = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 
@@ -93,6 +107,7 @@ class SavedView(Struct):
     direction: _Degrees | None = None
     angle: tuple[_Degrees, _Degrees] = (-30.0, 28.0)
     figure: _Figure = field(default_factory=_Figure)
+    report: _Report | None = None
     resamples: Annotated[int, Meta(ge=0, le=MOST_RESAMPLES)] = 0
     resample_rows: Annotated[int, Meta(ge=2, le=MOST_SAMPLES)] | None = None
     resample_model: str = ""
@@ -132,6 +147,7 @@ class SavedView(Struct):
             direction=view.direction,
             angle=view.angle,
             figure=_Figure.of(view.figure),
+            report=None if view.report is None else _Report.of(view.report),
             resamples=view.resampling.count,
             resample_rows=view.resampling.rows,
             resample_model=view.resampling.model,
@@ -171,6 +187,7 @@ class SavedView(Struct):
             direction=self.direction,
             angle=self.angle,
             figure=self.figure.restored(),
+            report=None if self.report is None else self.report.restored(),
             resampling=Resampling(self.resamples, self.resample_rows, self.resample_model),
             curve_setting=self.curve_setting,
             learning_models=self.learning_models,

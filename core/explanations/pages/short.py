@@ -1,0 +1,160 @@
+"""The short form of a report: what is given, the main steps, and the answer, as a student would hand them in."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...analysis.analysis import Analysis
+from ...analysis.document import Document, View
+from ...content.elements import GAP, Cell, Content, Equation, Formula, Grid, Name, Paragraph, Term
+from ...content.numbers import number
+from ...content.plain import plain_text
+from ...data.blocks import UNLABELLED
+from ...fitting.model import Model
+from ...fitting.problems.exact import longest
+from ...language import _
+from ..families.table import family_of
+from ..fractions import fractions_of, shown_model
+from ..steps import DerivationStep
+from .parameters import boundary_content
+from .probe import written_point, written_value
+from .working import about_classes, derivation
+
+MOST_ROWS = 20  # of a textbook's table
+MOST_COLUMNS = 8
+MOST_COORDINATES = 3  # of a point that is written as (1, 2, 3)
+SHORT_DIGITS = 4  # of a fraction that nobody asked for
+LINE_WIDTH = 84  # characters
+
+# The steps whose lines show how they are worked out, and so need no formula.
+SELF_EXPLAINING = ("priors", "density", "mean", "covariance", "shared", "inverse", "A", "w", "b", "boundary", "risk")
+
+
+def is_textbook_sized(document: Document) -> bool:
+    """Whether it could be worked by hand. A problem has no rows, so it always is."""
+    return len(document.dataset) <= MOST_ROWS and len(document.chosen_features()) <= MOST_COLUMNS
+
+
+def has_simple_fractions(analysis: Analysis) -> bool:
+    """Whether a few rows of categories or whole numbers give estimates that a book would write as fractions."""
+    document = analysis.document
+    if not (document.uses_rows and is_textbook_sized(document)):
+        return False
+    model = shown_model(analysis, View(exact=True))
+    exact = fractions_of(model) if model else None
+    if exact is None:
+        return False
+    if exact.gaussians is None:
+        return True
+    are_whole = all(value.denominator == 1 for value in exact.gaussians.rows.flat)
+    return are_whole and longest(exact.gaussians.inverses) <= SHORT_DIGITS
+
+
+# What is given
+
+
+def data_content(analysis: Analysis, with_rows: bool) -> Content:
+    """The rows, if they are few and may be shown; otherwise how many each class has. Nothing for a problem."""
+    document = analysis.document
+    model = analysis.deciding()
+    if not document.uses_rows:
+        return []
+    if with_rows and is_textbook_sized(document) and not model.bags:
+        return _listed_rows(analysis)
+    counts = [f"{name} (n = {number(count)})" for name, count in zip(model.classes, model.counts, strict=True)]
+    return [Paragraph(_("The classes: {names}.").format(names=_(", ").join(counts)))]
+
+
+def _listed_rows(analysis: Analysis) -> Content:
+    """Each class's points on a line, if they are a few numbers each; and otherwise a table."""
+    dataset = analysis.document.dataset
+    columns = [dataset.columns[j] for j in analysis.inputs]
+    values = dataset.values[:, analysis.inputs]
+    names = {k: dataset.class_names[k] for k in analysis.members}
+    if analysis.learns_from_unlabelled:
+        names[UNLABELLED] = "?"
+
+    are_points = len(columns) <= MOST_COORDINATES and all(column.numeric for column in columns)
+    if are_points and not np.isnan(values).any():
+        content: Content = []
+        for k, name in names.items():
+            rows = [list(map(written_value, columns, row)) for row in values[dataset.labels == k].tolist()]
+            points = _(", ").join(map(written_point, rows))
+            content.append(Paragraph(_("Class {name}: {points}").format(name=name, points=points)))
+        return content
+
+    table: list[Sequence[Cell]] = [[*(column.name for column in columns), dataset.label]]
+    for row, k in zip(values.tolist(), dataset.labels.tolist(), strict=True):
+        if k in names:
+            table.append([*map(written_value, columns, row), names[k]])
+    on_its_side = Grid([], list(zip(*table, strict=True)))
+    if _width(on_its_side) <= LINE_WIDTH:
+        return [on_its_side]
+    return [Grid(table[0], table[1:])]
+
+
+# The main steps
+
+
+def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Content:
+    """Each main step's results on a line or two, after its title, and without its words and its algebra."""
+    model = shown_model(analysis, view)
+    assert model
+    pair = analysis.pair(view.pair)
+    steps = family_of(model).main_steps(derivation(analysis, view, with_rows=with_rows))
+    content = about_classes(model, pair)
+    tables = _counted_tables(model)
+    for step in steps:
+        if step.key == "counting" and tables:
+            content += [Paragraph(_label(step)), *map(Formula, step.formulas), *tables]
+            tables = []
+        else:
+            content += _in_brief(step)
+    if all(step.key != "boundary" for step in steps):
+        content += boundary_content(model, pair)
+    return content
+
+
+def _label(step: DerivationStep) -> str:
+    return _("{setting}: {value}").format(setting=step.title, value="").strip()
+
+
+def _in_brief(step: DerivationStep) -> Content:
+    if step.formulas and step.key not in SELF_EXPLAINING:
+        return [Paragraph(_label(step)), *map(Formula, step.formulas), *_side_by_side(step.lines)]
+    first, *rest = step.lines
+    return _side_by_side([Equation([Name(_label(step)), GAP, *first.terms]), *rest])
+
+
+def _side_by_side(equations: Sequence[Equation]) -> Content:
+    """As many on each line as fit."""
+    lines: list[list[Term]] = []
+    for equation in equations:
+        if lines and _width(Equation([*lines[-1], GAP, *equation.terms])) <= LINE_WIDTH:
+            lines[-1] += [GAP, *equation.terms]
+        else:
+            lines.append(list(equation.terms))
+    return [Equation(terms) for terms in lines]
+
+
+def _width(element: Equation | Grid) -> float:
+    """In characters, as a terminal would print it."""
+    return max(map(len, plain_text([element]).splitlines()), default=math.inf)
+
+
+def _counted_tables(model: Model) -> Content:
+    """The probabilities that were counted or given. Tables of one shape are joined, to share their heading."""
+    grids = [part for table in family_of(model).tables(()) for part in table.after if isinstance(part, Grid)]
+    if len(grids) < 2 or any(list(grid.header[1:]) != list(model.classes) for grid in grids):
+        return list(grids)
+    rows: list[list[Cell]] = []
+    for grid in grids:
+        rows += [[f"{grid.header[0]} = {value}", *cells] for value, *cells in grid.rows]
+    joined = Grid([_("Class"), *model.classes], rows)
+    header, *by_class = zip(joined.header, *rows, strict=True)
+    on_its_side = replace(joined, header=header, rows=by_class)
+    return [on_its_side if _width(on_its_side) <= LINE_WIDTH else joined]
