@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from babel.messages import pofile as babel_pofile
     from fontTools import subset as font_subset
     from fontTools import ttLib as font_tables
+    from latex2mathml import converter as latex_converter
     from markdown_it import tree as markdown_tree
     from matplotlib import axes as matplotlib_axes
     from matplotlib import pyplot
@@ -34,6 +35,7 @@ else:
     dollarmath = LateModule("mdit_py_plugins.dollarmath")
     font_subset = LateModule("fontTools.subset")
     font_tables = LateModule("fontTools.ttLib")
+    latex_converter = LateModule("latex2mathml.converter")
     markdown_it = LateModule("markdown_it")
     markdown_tree = LateModule("markdown_it.tree")
     matplotlib_axes = LateModule("matplotlib.axes")

@@ -10,7 +10,7 @@
     genclf/__init__.py          each Python name, when a program first uses it
     core/__init__.py            `fit`, and a model's saving and display
     core/late.py                the parts of the core that few commands and Python programs need
-    core/files/late.py          figures (matplotlib), saved files (msgspec) and tables (pyarrow)
+    core/files/late.py          figures (matplotlib), saved files (msgspec), tables (pyarrow) and Word (python-docx)
     core/plane/late.py          the surfaces that shade a plane
     core/fitting/late.py        the code that fits
     core/libraries.py           slow libraries that a function here and there needs, such as SciPy

@@ -15,7 +15,7 @@ from core.seams import LateModule
 ROOT = RESOURCES.parent
 SOURCES = sorted(path for package in ("core", "genclf", "genclf_gui") for path in (ROOT / package).rglob("*.py"))
 SEAM_FILES = [path.relative_to(ROOT).as_posix() for path in SOURCES if path.name in ("late.py", "libraries.py")]
-SLOW_LIBRARIES = {"scipy", "matplotlib", "ziamath", "markdown_it", "fontTools", "contourpy", "sklearn"}
+SLOW_LIBRARIES = {"scipy", "matplotlib", "ziamath", "markdown_it", "fontTools", "contourpy", "sklearn", "docx"}
 
 FIRST_PAINT = """
 import os, sys, pyqtgraph

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -130,6 +131,11 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class MarkdownText(Paragraph):
+    """A lecturer's notes in a document: Markdown, with formulas between $ signs."""
+
+
+@dataclass(frozen=True)
 class Formula:
     """Symbols alone, in LaTeX. It never holds a fitted number.
 
@@ -178,6 +184,12 @@ class Illustration:
 
     source: str  # a relative path, or a data URI
     title: str
+
+    @property
+    def png(self) -> bytes:
+        """What a data URI holds. A path holds nothing."""
+        _path, _marker, encoded = self.source.partition("data:image/png;base64,")
+        return b64decode(encoded)
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ from .elements import (
     Grid,
     Heading,
     Illustration,
+    MarkdownText,
     Matrix,
     Name,
     Ratio,
@@ -40,7 +41,8 @@ from .elements import (
     Term,
     is_sign_of_number,
 )
-from .formulas import FACE, face_file, formula_drawings, variable, with_variables
+from .formulas import FACE, face_file, formula_drawings, user_formula_svg, variable, with_variables
+from .notes import notes_html
 from .numbers import DIGITS, LONGEST_RESULT, Numeral, elided, entries, figure, ratio_figure
 from .sums import round_terms
 from .wrapping import AT_SIGN, BRACKETED, Break, formula_breaks, spans, term_breaks
@@ -93,7 +95,15 @@ class Html:
             return self._grid(element)
         if isinstance(element, Illustration):
             return f'<p><img alt="{escape(element.title)}" src="{escape(element.source)}" width="560"></p>'
+        if isinstance(element, MarkdownText):
+            return notes_html(element.text, self._formula_image)
         return f'<p style="margin:3px 0; color:{self.muted}">{escape(element.text)}</p>'
+
+    def _formula_image(self, latex: str) -> str | None:
+        svg = user_formula_svg(latex, SIZE, self.ink)
+        if svg is None:
+            return None
+        return f'<img alt="{escape(latex)}" style="vertical-align:middle" src="{data_url(svg, "svg+xml")}">'
 
     def _grid(self, grid: Grid) -> str:
         longest = LONGEST_RESULT if isinstance(grid, ResultGrid) else self.longest
@@ -265,7 +275,7 @@ def formula_html(latex: str, ink: str) -> str:
     breaks = formula_breaks(latex)
     pieces = [
         f'<img alt="{escape(latex[span])}" style="vertical-align:{drawing.ascent - drawing.height:.1f}px" '
-        f'src="data:image/svg+xml;base64,{b64encode(drawing.svg).decode()}">'
+        f'src="{data_url(drawing.svg, "svg+xml")}">'
         for drawing, span in zip(drawings, spans(breaks, len(latex)), strict=True)
     ]
     return _paragraph(breaks, pieces)
@@ -286,6 +296,10 @@ def _paragraph(breaks: Sequence[Break], pieces: Sequence[str]) -> str:
         f'<span style="display:inline-block; {_HANGING}">{"".join(map(whole.format, side))}</span>' for side in sides
     )
     return f'<p class="math" style="margin:3px 0; overflow:auto hidden; {_HANGING}">{"".join(blocks)}</p>'
+
+
+def data_url(content: bytes, image_type: str) -> str:
+    return f"data:image/{image_type};base64,{b64encode(content).decode()}"
 
 
 def face_style(html: str) -> str:

@@ -24,6 +24,7 @@ from .elements import (
     Grid,
     Heading,
     Illustration,
+    MarkdownText,
     Matrix,
     Name,
     Ratio,
@@ -33,6 +34,7 @@ from .elements import (
     Term,
 )
 from .formulas import VARIABLE, with_bold_sigma
+from .notes import notes_latex
 from .numbers import DIGITS, Numeral, elided, entries, exact, figure, ratio_figure
 from .sums import round_terms
 from .tex_characters import CHINESE, CYRILLIC, MATH, XETEX_LATIN, coded_characters, text
@@ -217,12 +219,14 @@ def latex(content: Content) -> str:
     return "".join(f"% {comment}\n" for comment in comments) + _definitions(body) + body
 
 
-def latex_document(title: str, sections: dict[str, Content], picture: str = "", preface: str = "") -> str:
-    """`picture` names an image file beside the document, which follows the first section. `preface` is LaTeX."""
-    parts = [f"\\section*{{{text(name)}}}\n\n{_body(content)}" for name, content in sections.items()]
-    if picture:
-        parts.insert(1, rf"\begin{{center}}\includegraphics[width=0.55\linewidth]{{{picture}}}\end{{center}}")
-    body = preface + "\n".join(parts)
+def latex_document(title: str, sections: dict[str, Content]) -> str:
+    """A section whose name is empty has no heading."""
+    parts = []
+    for name, content in sections.items():
+        if name:
+            parts.append(rf"\section*{{{text(name)}}}" + "\n")
+        parts.append(_body(content))
+    body = "\n".join(parts)
     words = text(title) + body
     head = [
         f"% !TeX program = {'xelatex' if _needs_xetex(words) else 'pdflatex'}",
@@ -280,6 +284,8 @@ def _element(element: Element) -> str:
         return rf"\[ {_MATH.displayed(element)} \]"
     if isinstance(element, Illustration):
         return rf"\begin{{center}}\includegraphics[width=0.7\linewidth]{{{element.source}}}\end{{center}}"
+    if isinstance(element, MarkdownText):
+        return notes_latex(element.text)
     if isinstance(element, ResultGrid):
         return "\n\n".join(map(_grid, _page_sized(element)))
     return _grid(element) if isinstance(element, Grid) else text(element.text)

@@ -14,6 +14,7 @@ from .elements import (
     Grid,
     Heading,
     Illustration,
+    MarkdownText,
     ResultGrid,
     Symbol,
     Term,
@@ -50,7 +51,9 @@ _MATH = TexMath(_math_words)
 def markdown_document(title: str, sections: dict[str, Content]) -> str:
     parts = [f"# {text(title)}"]
     for name, content in sections.items():
-        parts += [f"## {text(name)}", *map(_element, content)]
+        if name:
+            parts.append(f"## {text(name)}")
+        parts += map(_element, content)
     return "\n\n".join(parts) + "\n"
 
 
@@ -64,7 +67,14 @@ def _element(element: Element) -> str:
         return f"```math\n{_MATH.displayed(element)}\n```"
     if isinstance(element, Illustration):
         return f"![{text(element.title)}]({element.source})"
+    if isinstance(element, MarkdownText):
+        return _notes(element.text)
     return _grid(element) if isinstance(element, Grid) else text(element.text)
+
+
+def _notes(source: str) -> str:
+    """As they were written, except that HTML, images and links stay text, as they do in the window."""
+    return re.sub(r"<(?=[A-Za-z/!?])|(?<=\])(?=[(:])", lambda found: "< " if found.group() else " ", source.strip())
 
 
 def _grid(grid: Grid) -> str:

@@ -19,9 +19,9 @@ ShowFormula = Callable[[str], str | None]  # from LaTeX to HTML; None shows the 
 
 MOST_RULED_ROWS = 100  # Qt is slow to lay out the rules of a longer table
 
-_DISPLAYED = ("math_block", "math_inline_double")
-_FORMULAS = ("math_inline", *_DISPLAYED)
-_LITERAL = ("code_inline", "code_block", "fence")
+DISPLAYED = ("math_block", "math_inline_double")
+FORMULAS = ("math_inline", *DISPLAYED)
+LITERAL = ("code_inline", "code_block", "fence")
 _INLINE_FORMULA = re.compile(r"(?<![\\\d])\$(?!\s)[^$\n]+(?<![\s\\])\$(?!\d)")  # by the parser's own rule
 _HIDDEN_BAR = "\ufdd0"  # Unicode keeps this code for a program's own use
 _TEX_AROUND = {
@@ -40,7 +40,7 @@ _TEX_AROUND = {
 
 def formulas_in(source: str) -> list[str]:
     """Each formula that can be shown, as `notes_html` asks for it."""
-    found = (_formula(node) for node in _tree(source).walk() if node.type in _FORMULAS)
+    found = (formula_of(node) for node in notes_tree(source).walk() if node.type in FORMULAS)
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -48,13 +48,13 @@ def notes_html(source: str, show_formula: ShowFormula) -> str:
     """In the subset that Qt's rich text and browsers both understand."""
 
     def html(node: SyntaxTreeNode) -> str:
-        if node.type in _FORMULAS:
-            latex = _formula(node)
+        if node.type in FORMULAS:
+            latex = formula_of(node)
             shown = show_formula(latex) if latex else None
             if not shown:
-                shown = escape(_as_typed(node))
-            return f'<p align="center" style="margin:6px 0">{shown}</p>' if node.type in _DISPLAYED else shown
-        if node.type in _LITERAL:
+                shown = escape(as_typed(node))
+            return f'<p align="center" style="margin:6px 0">{shown}</p>' if node.type in DISPLAYED else shown
+        if node.type in LITERAL:
             tag = "code" if node.type == "code_inline" else "pre"
             return f"<{tag}>{escape(node.content.rstrip())}</{tag}>"
         if node.type == "text":
@@ -67,7 +67,7 @@ def notes_html(source: str, show_formula: ShowFormula) -> str:
         tag = "h4" if node.type == "heading" else node.tag
         return f"<{tag}{_attributes(node)}>{inner}</{tag}>"
 
-    return html(_tree(source))
+    return html(notes_tree(source))
 
 
 def _attributes(node: SyntaxTreeNode) -> str:
@@ -84,12 +84,12 @@ def _attributes(node: SyntaxTreeNode) -> str:
 
 def notes_latex(source: str) -> str:
     def tex(node: SyntaxTreeNode) -> str:
-        if node.type in _FORMULAS:
-            latex = _formula(node)
+        if node.type in FORMULAS:
+            latex = formula_of(node)
             if latex is None:
-                return tex_text(_as_typed(node))
-            return f"\\[ {latex} \\]\n" if node.type in _DISPLAYED else f"${latex}$"
-        if node.type in _LITERAL:
+                return tex_text(as_typed(node))
+            return f"\\[ {latex} \\]\n" if node.type in DISPLAYED else f"${latex}$"
+        if node.type in LITERAL:
             lines = "\\newline\n".join(rf"\texttt{{{tex_text(line)}}}" for line in node.content.splitlines())
             return lines if node.type == "code_inline" else f"{lines}\n\n"
         if node.type == "text":
@@ -109,20 +109,20 @@ def notes_latex(source: str) -> str:
         before, after = _TEX_AROUND.get(node.type, ("", ""))
         return before + "".join(parts) + after
 
-    return tex(_tree(source)).strip()
+    return tex(notes_tree(source)).strip()
 
 
-def _formula(node: SyntaxTreeNode) -> str | None:
+def formula_of(node: SyntaxTreeNode) -> str | None:
     latex = checked_formula(node.content)
-    return rf"\textstyle {latex}" if latex and node.type not in _DISPLAYED else latex
+    return rf"\textstyle {latex}" if latex and node.type not in DISPLAYED else latex
 
 
-def _as_typed(node: SyntaxTreeNode) -> str:
+def as_typed(node: SyntaxTreeNode) -> str:
     return f"{node.markup}{node.content.strip()}{node.markup}"
 
 
 @lru_cache(maxsize=2)
-def _tree(source: str) -> markdown_tree.SyntaxTreeNode:
+def notes_tree(source: str) -> markdown_tree.SyntaxTreeNode:
     """A table would end its cell at the bar of $P(C | x)$, so such bars are hidden from the parser."""
     hidden = _INLINE_FORMULA.sub(lambda formula: formula[0].replace("|", _HIDDEN_BAR), source)
     tokens = _parser().parse(hidden)

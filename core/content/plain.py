@@ -1,6 +1,7 @@
 """Content as plain text, for a terminal."""
 
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 from unicodedata import east_asian_width
 
@@ -57,6 +58,12 @@ def cell_value(cell: Cell) -> object:
     if cell is None or isinstance(cell, Bar):
         return ""
     return cell.value if isinstance(cell, Rounded) else cell
+
+
+def is_text_column(cells: Sequence[Cell]) -> bool:
+    """Whether it is of words, which stand to the left. A number may be a text too, such as 12.5% or < 0.001."""
+    words = [cell for cell in cells if isinstance(cell, str) and re.search(r"[^\W\d_⁰¹²³⁴-⁹]", cell)]
+    return bool(words) and all(cell is None or isinstance(cell, str) for cell in cells)
 
 
 def _lines(element: Element) -> list[str]:

@@ -1,6 +1,6 @@
-"""The seam before the folders that load a slow library: figures/ (matplotlib), saved/ (msgspec) and tables/ (pyarrow).
+"""The seam before what loads a slow library: figures/ (matplotlib), saved/ (msgspec), tables/ (pyarrow) and word.py.
 
-Code that can run without one of those libraries reaches its folder through these names. See core/seams.py.
+Code that can run without one of those libraries reaches them through these names. See core/seams.py.
 """
 
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..seams import LateModule
 
 if TYPE_CHECKING:
+    from . import word as word_document
     from .figures import animation as figure_animation
     from .figures import chart as figure_chart
     from .figures import plot as figure_plot
@@ -35,3 +36,4 @@ else:
     table_datasets = LateModule(".tables.datasets", __package__)
     table_opening = LateModule(".tables.opening", __package__)
     table_several = LateModule(".tables.several", __package__)
+    word_document = LateModule(".word", __package__)

@@ -1,32 +1,30 @@
-"""Titled sections as a document: in LaTeX, in Markdown, or as one self-contained web page.
+"""Titled sections as a document: in Word, in LaTeX, in Markdown, or as one self-contained web page.
 
-Reports, tabs, exercise sheets and handouts say what their sections are, and are all set here.
+Reports, tabs, exercise sheets and handouts each give a `Paper`, and all of them are set here.
 """
 
 from __future__ import annotations
 
-from base64 import b64encode
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from html import escape
 from pathlib import Path
 
-from ...analysis.analysis import Analysis
 from ...content.charts import Chart
-from ...content.elements import Content, Illustration
-from ...content.formulas import user_formula_svg
-from ...content.html import Html, face_style
+from ...content.elements import Content, Element, Fold, Illustration, MarkdownText, Paragraph
+from ...content.html import Html, data_url, face_style
 from ...content.latex import latex_document, latex_notices
 from ...content.markdown import markdown_document
-from ...content.notes import notes_html
 from ...content.pages import Results, as_content
+from ...data.columns import ClassLabel
 from ...language import N_, language
 from ...notices import Notice
 from ..disk import PathLike, all_or_none, make_folder, write_bytes
+from ..late import word_document
 from .pictures import StyledChart, figure_bytes
 
-Sections = Mapping[str, Results]  # by title, in order
+Sections = Mapping[str, Results]  # by title, in order; one whose title is empty has no heading
 
 FOLDER = "genclf-figures"  # of the charts beside a document; a name that LaTeX can take, whatever the document's is
 STYLE = """
@@ -40,74 +38,66 @@ table[width] td + td { padding-left: 1.6em !important }
 """
 
 
-# LaTeX and Markdown, whose charts are files beside the document
-
-
-def write_latex(path: PathLike, title: str, sections: Sections) -> list[Notice]:
-    charts = _ChartFiles(".pdf")
-    source = latex_document(title, charts.replace_in(sections))
-    notices = _write_with_charts(path, source, charts)
-    return [*notices, *latex_notices(source)]
-
-
-def write_markdown(path: PathLike, title: str, sections: Sections) -> list[Notice]:
-    charts = _ChartFiles(".png")
-    source = markdown_document(title, charts.replace_in(sections))
-    return _write_with_charts(path, source, charts)
-
-
 @dataclass(frozen=True, eq=False)
-class _ChartFiles:
-    """Collects the files of a document's charts."""
+class Paper:
+    """What a document says, whatever its format."""
 
-    suffix: str
-    contents: dict[str, bytes] = field(default_factory=dict)  # by the path from the document's folder
-    notices: dict[str, Notice] = field(default_factory=dict)  # by code, so that each is told once
-
-    def replace_in(self, sections: Sections) -> dict[str, Content]:
-        """The sections with a link to its file in place of each chart."""
-        return {title: as_content(results, self._add) for title, results in sections.items()}
-
-    def _add(self, chart: Chart) -> Illustration:
-        content, notices = figure_bytes(StyledChart(chart), self.suffix)
-        self.notices.update((notice.code, notice) for notice in notices)
-        name = f"{FOLDER}/{sha256(content).hexdigest()[:10]}{self.suffix}"  # so that it replaces no other figure
-        self.contents[name] = content
-        return Illustration(name, chart.title)
+    title: str
+    sections: Sections
+    classes: Sequence[ClassLabel] = ()  # for their colours and markers
+    notices: Sequence[Notice] = ()  # for the user who exports it
+    new_pages: Collection[str] = ()  # the titles of the sections that start a page
 
 
-def _write_with_charts(path: PathLike, source: str, charts: _ChartFiles) -> list[Notice]:
-    with all_or_none():
-        write_bytes(path, source.encode())
-        if not charts.contents:
-            return []
-        folder = Path(path).parent
-        make_folder(folder / FOLDER)
-        for name, content in charts.contents.items():
-            write_bytes(folder / name, content)
-    where = Notice("figure-beside", N_("Its figures are in the folder {name}, beside it."), name=FOLDER)
-    return [where, *charts.notices.values()]
+def embedded_picture(png: bytes, title: str) -> Illustration:
+    return Illustration(data_url(png, "png"), title)
 
 
-# Web pages, whose pictures are inside them
+def notes_content(text: str, markdown: bool) -> Content:
+    """A lecturer's notes."""
+    if markdown:
+        return [MarkdownText(text)]
+    return [Paragraph(line) for line in text.splitlines() if line.strip()]
 
 
-def illustrated_page(
-    title: str, sections: Mapping[str, Content], analysis: Analysis, png: bytes, after: int = 0, preface: str = ""
-) -> str:
-    """A web page with the figure `png`, if there is one, after so many sections. `preface` is HTML."""
-    classes = {label.name: label for label in analysis.class_labels}
-    html = Html(classes, most=8, longest=300)
-    parts = [f"<h2>{escape(name)}</h2>\n{html(content)}" for name, content in sections.items()]
-    if png:
-        parts.insert(after, f'<img alt="{escape(title)}" src="{_data_url(png, "png")}">')
-    return html_page(title, preface + "\n".join(parts))
+# Word and web pages, whose pictures are inside them
+
+
+def write_word(path: PathLike, paper: Paper) -> list[Notice]:
+    sections, notices = _with_charts_embedded(paper.sections)
+    write_bytes(path, word_document.docx_bytes(paper.title, sections, paper.new_pages))
+    return notices
+
+
+def write_html(path: PathLike, paper: Paper) -> list[Notice]:
+    sections, notices = _with_charts_embedded(paper.sections)
+    html = Html({label.name: label for label in paper.classes}, most=8, longest=300)
+    parts = []
+    for title, content in sections.items():
+        if title:
+            style = ' style="page-break-before:always"' if title in paper.new_pages else ""
+            parts.append(f"<h2{style}>{escape(title)}</h2>")
+        parts.append(html(content))
+    write_bytes(path, html_page(paper.title, "\n".join(parts)).encode())
+    return notices
 
 
 def html_page(title: str, body: str) -> str:
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
     start = f'<!doctype html>\n<html lang="{language()}"><head>{head}<style>{STYLE}{face_style(body)}</style></head>'
     return f"{start}\n<body><h1>{escape(title)}</h1>\n{body}\n</body></html>\n"
+
+
+def _with_charts_embedded(sections: Sections) -> tuple[dict[str, Content], list[Notice]]:
+    notices: dict[str, Notice] = {}  # by code, so that each is told once
+
+    def picture(chart: Chart) -> Illustration:
+        png, of_fonts = figure_bytes(StyledChart(chart))
+        notices.update((notice.code, notice) for notice in of_fonts)
+        return embedded_picture(png, chart.title)
+
+    contents = {title: as_content(results, picture) for title, results in sections.items()}
+    return contents, list(notices.values())
 
 
 def with_charts_embedded(results: Results) -> Content:
@@ -118,23 +108,65 @@ def with_charts_embedded(results: Results) -> Content:
     return as_content(results, picture)
 
 
-def embedded_picture(png: bytes, title: str) -> Illustration:
-    return Illustration(_data_url(png, "png"), title)
-
-
 def notes_as_html(text: str, markdown: bool) -> str:
-    """A lecturer's notes, with their formulas as pictures."""
-    if markdown:
-        return notes_html(text, _formula_image)
-    return f'<p style="white-space:pre-line">{escape(text)}</p>'
+    return Html()(notes_content(text, markdown))
 
 
-def _formula_image(latex: str) -> str | None:
-    svg = user_formula_svg(latex, 17, "#1f2430")
-    if svg is None:
-        return None
-    return f'<img alt="{escape(latex)}" style="vertical-align:middle" src="{_data_url(svg, "svg+xml")}">'
+# LaTeX and Markdown, whose figures are files beside the document
 
 
-def _data_url(content: bytes, image_type: str) -> str:
-    return f"data:image/{image_type};base64,{b64encode(content).decode()}"
+def write_latex(path: PathLike, paper: Paper) -> list[Notice]:
+    figures = _FigureFiles(".pdf")
+    source = latex_document(paper.title, figures.replace_in(paper.sections))
+    notices = _write_with_figures(path, source, figures)
+    return [*notices, *latex_notices(source)]
+
+
+def write_markdown(path: PathLike, paper: Paper) -> list[Notice]:
+    figures = _FigureFiles(".png")
+    source = markdown_document(paper.title, figures.replace_in(paper.sections))
+    return _write_with_figures(path, source, figures)
+
+
+@dataclass(frozen=True, eq=False)
+class _FigureFiles:
+    """Collects the files of a document's charts and pictures."""
+
+    chart_suffix: str
+    contents: dict[str, bytes] = field(default_factory=dict)  # by the path from the document's folder
+    notices: dict[str, Notice] = field(default_factory=dict)  # by code, so that each is told once
+
+    def replace_in(self, sections: Sections) -> dict[str, Content]:
+        """The sections with a link to its file in place of each figure."""
+        contents = {title: as_content(results, self._add_chart) for title, results in sections.items()}
+        return {title: list(map(self._linked, content)) for title, content in contents.items()}
+
+    def _linked(self, element: Element) -> Element:
+        if isinstance(element, Fold):
+            return replace(element, content=list(map(self._linked, element.elements)))
+        if isinstance(element, Illustration) and element.png:
+            return Illustration(self._add(element.png, ".png"), element.title)
+        return element
+
+    def _add_chart(self, chart: Chart) -> Illustration:
+        content, notices = figure_bytes(StyledChart(chart), self.chart_suffix)
+        self.notices.update((notice.code, notice) for notice in notices)
+        return Illustration(self._add(content, self.chart_suffix), chart.title)
+
+    def _add(self, content: bytes, suffix: str) -> str:
+        name = f"{FOLDER}/{sha256(content).hexdigest()[:10]}{suffix}"  # so that it replaces no other figure
+        self.contents[name] = content
+        return name
+
+
+def _write_with_figures(path: PathLike, source: str, figures: _FigureFiles) -> list[Notice]:
+    with all_or_none():
+        write_bytes(path, source.encode())
+        if not figures.contents:
+            return []
+        folder = Path(path).parent
+        make_folder(folder / FOLDER)
+        for name, content in figures.contents.items():
+            write_bytes(folder / name, content)
+    where = Notice("figure-beside", N_("Its figures are in the folder {name}, beside it."), name=FOLDER)
+    return [where, *figures.notices.values()]

@@ -17,7 +17,8 @@ from ..project import SUFFIX as PROJECT_SUFFIX
 from ..project import Project
 from ..saved.problem import PROBLEM_SUFFIX
 from ..saved.project import save_project
-from . import handouts, pictures, report, rows, sheets, tabs
+from . import documents, handouts, pictures, report, rows, sheets, tabs
+from .documents import Paper
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
 from .report import Report
@@ -40,6 +41,27 @@ class Format:
     writers: Mapping[type, Writer]  # by the kind of subject
     is_document: bool = False  # whether a report in it is written up for people to read
     has_error_rates: bool = False  # whether a report in it gives the model's errors
+    self_contained: bool = False  # whether a document in it has its pictures inside it
+
+
+# What each kind of subject says in a document. The second argument is the format's `self_contained`.
+PAPERS: dict[type, Callable[[Any, bool], Paper]] = {
+    Report: report.paper,
+    Tab: tabs.paper,
+    Sheet: sheets.paper,
+}
+
+
+def _document_format(suffix: str, title: str, write_paper: Writer, self_contained: bool) -> Format:
+    def write(path: PathLike, subject: Subject) -> list[Notice]:
+        paper = PAPERS[type(subject)](subject, self_contained)
+        notices = [*paper.notices, *write_paper(path, paper)]
+        return list({notice.message: notice for notice in notices}.values())
+
+    writers = dict.fromkeys(PAPERS, write)
+    if suffix == ".html":
+        writers[Handout] = handouts.write_html
+    return Format(suffix, title, writers, is_document=True, has_error_rates=True, self_contained=self_contained)
 
 
 def _write_project(path: PathLike, project: Project) -> list[Notice]:
@@ -60,28 +82,11 @@ FORMATS = (
         N_("CSV table"),
         {Report: report.write_csv, StyledChart: pictures.write_csv, Tab: tabs.write_csv, Rows: rows.write_csv},
     ),
-    Format(
-        ".tex",
-        N_("LaTeX document"),
-        {Report: report.write_latex, Tab: tabs.write_latex, Sheet: sheets.write_latex},
-        is_document=True,
-        has_error_rates=True,
-    ),
-    Format(
-        ".md",
-        N_("Markdown document"),
-        {Report: report.write_markdown, Tab: tabs.write_markdown},
-        is_document=True,
-        has_error_rates=True,
-    ),
+    _document_format(".docx", N_("Word document"), documents.write_word, self_contained=True),
+    _document_format(".html", N_("Web page"), documents.write_html, self_contained=True),
+    _document_format(".tex", N_("LaTeX document"), documents.write_latex, self_contained=False),
+    _document_format(".md", N_("Markdown document"), documents.write_markdown, self_contained=False),
     Format(".py", N_("Python module"), {Report: report.write_python}),
-    Format(
-        ".html",
-        N_("Web page"),
-        {Report: report.write_html, Sheet: sheets.write_html, Handout: handouts.write_html},
-        is_document=True,
-        has_error_rates=True,
-    ),
     Format(PROBLEM_SUFFIX, N_("TOML problem, with the distributions alone"), {Report: report.write_problem}),
     Format(PROJECT_SUFFIX, N_("genclf project"), {Project: _write_project}),
 )

@@ -18,7 +18,7 @@ from ...notices import Notice, Refusal
 from ..late import figure_animation, figure_rendering
 from ..lessons import in_language
 from .documents import Sections
-from .formats import Subject, export, privacy_notices
+from .formats import Subject, export, format_of, privacy_notices
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
 from .report import Report, report_sections
@@ -81,9 +81,9 @@ def preview(name: str, subject: Subject, room: Pixels) -> Preview:
         return _of_csv(name, subject)
     if isinstance(subject, Plot | Gallery | StyledChart):
         return _of_figure(subject, room)
-    if isinstance(subject, Report) and suffix == ".html":
+    if isinstance(subject, Report) and format_of(name, type(subject)).self_contained:
         return _of_report_page(subject, room)
-    if isinstance(subject, Sheet) and suffix == ".html":
+    if isinstance(subject, Sheet) and format_of(name, type(subject)).self_contained:
         return _of_sheet_page(subject, room)
     return _of_text(name, subject)
 

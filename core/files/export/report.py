@@ -418,30 +418,15 @@ def write_problem(path: PathLike, report: Report) -> list[Notice]:
     return export_problem(path, report.model, report.scene.analysis.document.dataset, report.origin)
 
 
-def write_latex(path: PathLike, report: Report) -> list[Notice]:
-    return _write_document(path, report, documents.write_latex)
-
-
-def write_markdown(path: PathLike, report: Report) -> list[Notice]:
-    return _write_document(path, report, documents.write_markdown)
-
-
-def write_html(path: PathLike, report: Report) -> list[Notice]:
-    report, new_notices = _for_people(report)
-    png, font_notices = figure_bytes(report.figure)
-    sections = report_sections(report, charts=True)
-    contents = {title: documents.with_charts_embedded(results) for title, results in sections.items()}
-    page = documents.illustrated_page(report.model.title, contents, report.scene.analysis, png)
-    write_bytes(path, page.encode())
-    return [*new_notices, *font_notices]
-
-
-def _write_document(
-    path: PathLike, report: Report, write: Callable[[PathLike, str, documents.Sections], list[Notice]]
-) -> list[Notice]:
-    report, new_notices = _for_people(report)
-    sections = report_sections(report, charts=bool(report.statistics))
-    return [*new_notices, *write(path, report.model.title, sections)]
+def paper(report: Report, self_contained: bool) -> documents.Paper:
+    """A document that has its pictures inside it starts with the figure, and has every chart."""
+    report, notices = _for_people(report)
+    sections = report_sections(report, charts=self_contained or bool(report.statistics))
+    if self_contained:
+        png, font_notices = figure_bytes(report.figure)
+        sections = {"": [documents.embedded_picture(png, report.model.title)], **sections}
+        notices += font_notices
+    return documents.Paper(report.model.title, sections, report.scene.analysis.class_labels, notices)
 
 
 def _for_people(report: Report) -> tuple[Report, list[Notice]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from ...content.elements import Content, Equation, Grid, Heading, Paragraph
 from ...content.pages import Results, as_content
@@ -12,7 +11,7 @@ from ...content.plain import cell_text, cell_value
 from ...notices import Notice
 from .. import spreadsheet
 from ..disk import PathLike
-from . import documents
+from .documents import Paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +20,8 @@ class Tab:
     results: Results
 
 
-def write_latex(path: PathLike, tab: Tab) -> list[Notice]:
-    return documents.write_latex(path, Path(path).stem, {tab.title: tab.results})
-
-
-def write_markdown(path: PathLike, tab: Tab) -> list[Notice]:
-    return documents.write_markdown(path, Path(path).stem, {tab.title: tab.results})
+def paper(tab: Tab, _self_contained: bool) -> Paper:
+    return Paper(tab.title, {"": tab.results})
 
 
 def write_csv(path: PathLike, tab: Tab) -> list[Notice]:
