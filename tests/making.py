@@ -168,3 +168,9 @@ def fit_report(genclf, *arguments):
 def small(names):
     """Of the lessons or examples, those that are quick to fit. The digits have tests of their own."""
     return [name for name in names if not name.endswith("digits")]
+
+
+def li_hang():
+    """The table of example 4.1 in Li Hang's Statistical Learning Methods."""
+    columns = {"X1": [1] * 5 + [2] * 5 + [3] * 5, "X2": list("SMMSSSMMLLLMMLL")}
+    return Dataset.from_arrays(pd.DataFrame(columns), [-1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1])

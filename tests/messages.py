@@ -16,8 +16,8 @@ def messages(count=120, classes=2, seed=0):
     return pd.DataFrame({"text": texts}), np.array(["ham", "spam", "work"])[y]
 
 
-def peer_posterior(train, y, queries, words="counts", alpha=1.0):
-    counter = CountVectorizer().fit(train.text)
+def peer_posterior(train, y, queries, words="counts", alpha=1.0, min_df=1):
+    counter = CountVectorizer(min_df=min_df).fit(train.text)
     return (
         PEERS[words](alpha=alpha).fit(counter.transform(train.text), y).predict_proba(counter.transform(queries.text))
     )

@@ -23,6 +23,7 @@ _REMARKS = {
     "by-hand",
     "default-model",
     "few-rows",
+    "few-values",
     "flat-class",
     "priors-scaled",
     "separable",

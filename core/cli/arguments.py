@@ -186,7 +186,10 @@ def _spec(document: Document, given: dict[str, object]) -> ModelSpec:
     if "categorical" in given and spec.features is None and "categorical" not in spec.options:
         usual = chosen_features(dataset, spec)
         features = (name for j, name in enumerate(dataset.names) if name in categorical or j in usual)
-        spec = spec.changed(features=tuple(features))
+        with_categories = spec.changed(features=tuple(features))
+        suited, _notices = default_model(dataset, with_categories)
+        if "categorical" not in suited.options:  # a model that counts takes every column of words anyway
+            spec = with_categories
     return spec
 
 

@@ -381,7 +381,7 @@ class Model:
         notices += model.pipeline.unseen_notices(rows)
         for name, bags in model.bags.items():
             j = model.inputs.index(name)
-            notices += unseen_word_notices(model.input_columns[j], bags[0], rows[:, j])
+            notices += unseen_word_notices(model.input_columns[j], bags[0], rows[:, j], model.spec.min_count)
         return model, rows, notices
 
     # The same for the program's own rows (N, D), which are numbers in the order of `inputs`. These give no warning.

@@ -127,7 +127,8 @@ def _zero_counts(factor: Factor[Categorical], training: TrainingSet) -> Iterator
             "A count of 0 in {columns} rules a class out for that value. The log odds are then infinite, "
             "so there is no w and b. An alpha above 0 smooths this."
         )
-        yield Notice("zero-count", wording, columns=columns)
+        notice = Notice("zero-count", wording, columns=columns)
+        yield notice.offering(Notice("", N_("Use Laplace's correction")), counting="laplace")
 
 
 def _kernels(factor: Factor[KernelDensity], training: TrainingSet) -> Iterator[Notice]:

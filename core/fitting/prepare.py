@@ -16,7 +16,6 @@ from .derived import derived_steps, drawing_spread, principal_components, rows_w
 from .gaps import incomplete_rows
 from .redundancy import redundant
 from .selection import (
-    binary_columns,
     check_counts,
     check_usable,
     chosen_features,
@@ -29,6 +28,7 @@ from .steps.discretise import Discretise
 from .steps.pipeline import Pipeline
 from .steps.step import Choose, Drop, FeatureStep, Indicators
 from .training_set import TrainingSet
+from .whole_numbers import whole_number_notices
 
 
 def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[Pipeline, TrainingSet]:
@@ -76,7 +76,7 @@ def prepare(dataset: Dataset, spec: ModelSpec, least_classes: int = 2) -> tuple[
         relations, about_dropped = redundant(moments, columns, combinations=spec.shrinkage == 0)
         notices += about_dropped
         if spec.classifier.generative:
-            notices += binary_columns(inputs, features, moments, spec)
+            notices += whole_number_notices(dataset, features, moments, spec)
         if relations:
             pipeline = replace(pipeline, dropped=tuple(relations))
             kept = pipeline.drop.kept

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import nullcontext
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from ..arrays import Integers
 from ..data.blocks import UNLABELLED
 from ..data.dataset import Column, Dataset
-from ..data.moments import Moments
 from ..data.numbers import unit_of
 from ..language import N_
 from ..models.naive_bayes import TEXT
@@ -188,15 +186,13 @@ def naming_only_inputs(dataset: Dataset, spec: ModelSpec) -> ModelSpec:
 
 
 def idle_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
-    """The options that belong to a distribution which no chosen column has."""
-    idle: set[str] = set()
-    for offer in spec.classifier.distributions:
-        if not offer.options:
-            continue
-        columns = (dataset.columns[j] for j in chosen_features(dataset, spec))
-        if not any(distribution_of(column, spec) is offer for column in columns):
-            idle.update(option.name for option in offer.options)
-    return idle
+    """The options that belong only to distributions which no chosen column has."""
+    offers = spec.classifier.distributions
+    if not offers:
+        return set()
+    in_use = {distribution_of(dataset.columns[j], spec) for j in chosen_features(dataset, spec)}
+    needed = {option.name for offer in in_use if offer for option in offer.options}
+    return {option.name for offer in offers for option in offer.options} - needed
 
 
 # Checks that a column's values suit its distribution.
@@ -217,28 +213,3 @@ def check_counts(dataset: Dataset, spec: ModelSpec) -> None:
             name = dataset.columns[columns[j]].name
             value = float(block.values[row, columns[j]])
             raise Refusal("bad-setting", wording, row=start + row + 1, column=name, value=value)
-
-
-def binary_columns(inputs: Dataset, features: Dataset, moments: Moments, spec: ModelSpec) -> Iterator[Notice]:
-    """Offers Bernoulli for the columns of 0 and 1 that a generative model takes for measurements."""
-    # A column of 0 and 1 with mean m has the variance m (1 − m), so the moments find the few that need reading.
-    variances = moments.deviations**2
-    likely = np.flatnonzero((variances > 0) & (abs(variances - moments.centre * (1 - moments.centre)) < 1e-8))
-    if not len(likely):
-        return
-    own = set(inputs.columns)
-    names = []
-    for j in likely.tolist():
-        column = features.columns[j]
-        offer = distribution_of(column, spec)
-        if column.numeric and column in own and (offer is None or offer.name == "gaussian"):
-            values = features.column(j)
-            if ((values == 0) | (values == 1) | np.isnan(values)).all():
-                names.append(column.name)
-    if names:
-        wording = N_(
-            "Only 0 and 1 occur in {columns}, which a Gaussian fits poorly. Naive Bayes can take such a column as "
-            "Bernoulli (--model naive-bayes --bernoulli)."
-        )
-        remedy = {"model": "naive-bayes", "bernoulli": (*spec.bernoulli, *names), "features": inputs.names}
-        yield Notice("binary-column", wording, columns=names).offering(Notice("", N_("Use Bernoulli")), **remedy)

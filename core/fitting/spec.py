@@ -17,7 +17,7 @@ from ..data.dataset import Dataset
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.mixture import GaussianMixture
-from ..models.options import PCA, Columns, Distribution, Number, Option, Switch
+from ..models.options import PCA, Columns, Distribution, Number, Option, Preset, Switch
 from ..models.registry import MODELS, classifier_for, declared_options, options_of, special_settings
 from ..notices import Notice, Refusal
 from .setting_checks import as_names, check_setting, unknown_choice
@@ -34,8 +34,8 @@ _COMPATIBLE = {"categorical", "bins"}  # a column that is cut into bins is categ
 
 
 def _with_a_field_for_each_option(cls: C) -> C:
-    """Does what writing `shared: Any = None` in the class would do, for every declared option."""
-    options = declared_options()
+    """Does what writing `shared: Any = None` in the class would do, for every option that holds a value."""
+    options = {name: option for name, option in declared_options().items() if not isinstance(option, Preset)}
     for name, option in options.items():
         if isinstance(option.default, dict):  # each spec needs its own
             setattr(cls, name, field(default_factory=partial(copy, option.default)))
@@ -64,7 +64,7 @@ class ModelSpec:
     extra: dict[str, Any] = field(default_factory=dict)  # the options of models from outside the package
 
     def __init__(self, model: str | None = None, **settings: Any) -> None:
-        given = {**settings.pop("extra", {}), **settings}
+        given = _with_presets_spelt_out({**settings.pop("extra", {}), **settings})
         if model is not None:
             given["model"] = model
 
@@ -84,10 +84,13 @@ class ModelSpec:
             raise Refusal("bad-setting", N_("Give costs or a loss table, not both: costs are a simple loss table."))
 
     def __getattr__(self, name: str) -> Any:
-        """An option of a model that was added after this class was made."""
-        if name not in declared_options():
+        """A preset, or an option of a model that was added after this class was made."""
+        option = declared_options().get(name)
+        if option is None:
             raise AttributeError(name)
-        return self.extra.get(name, declared_options()[name].default)
+        if isinstance(option, Preset):
+            return option.value_in(self)
+        return self.extra.get(name, option.default)
 
     def __repr__(self) -> str:
         keywords = ", ".join(f"{name}={value!r}" for name, value in self.given.items())
@@ -102,6 +105,7 @@ class ModelSpec:
 
     def changed(self, **settings: Any) -> ModelSpec:
         """A copy with these settings. Under `tune`, a smoothing option that is set here is no longer tuned."""
+        settings = _with_presets_spelt_out(settings)
         given = self.given
         if settings.get("model", self.model) != self.model:
             for name in special_settings(self):
@@ -270,6 +274,18 @@ def cached_per_columns(function: Callable[[ModelSpec, Dataset], T]) -> Callable[
 
 
 # From keywords to a spec's values
+
+
+def _with_presets_spelt_out(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each preset gives way to the settings that it stands for. One that is given beside it outranks it."""
+    settings: dict[str, Any] = {}
+    for name, value in given.items():
+        option = declared_options().get(name)
+        if not isinstance(option, Preset):
+            settings[name] = value
+        elif value is not None:
+            settings = {**option.stands_for[check_setting(option, value)], **settings}
+    return settings
 
 
 def _selections_among(given: Mapping[str, Any]) -> dict[str, Any]:

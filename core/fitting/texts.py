@@ -72,7 +72,7 @@ def _with_bags_changed(
     return classifier.of_factors(classifier.priors, factors)
 
 
-def unseen_word_notices(column: Column, bag: BagOfWords, texts: Floats) -> list[Notice]:
+def unseen_word_notices(column: Column, bag: BagOfWords, texts: Floats, min_count: int) -> list[Notice]:
     """`texts` (N,) are positions among the column's levels."""
     words, table = column.word_counts
     asked = np.isin(np.arange(table.shape[0]), texts)
@@ -82,4 +82,6 @@ def unseen_word_notices(column: Column, bag: BagOfWords, texts: Floats) -> list[
     if not unseen:
         return []
     wording = N_("Words never seen in training, and so ignored in {column}: {words}.")
-    return [Notice("unseen-word", wording, column=column.name, words=unseen)]
+    if min_count > 1:
+        wording = N_("Words in fewer than {count} training messages, and so ignored in {column}: {words}.")
+    return [Notice("unseen-word", wording, column=column.name, words=unseen, count=min_count)]

@@ -13,10 +13,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..data.moments import Detail
+from ..language import N_
 from ..libraries import scipy_sparse
+from ..notices import Notice, Refusal
 from .bayes import ALPHA, PRIORS, Bayes
 from .classifier import Projection, Size, Training
 from .decision import COSTS
@@ -27,12 +29,20 @@ from .densities.words import FEWEST_TEXTS, BagOfWords, WordOccurrences, WordPres
 from .gaussian import Gaussian, estimate
 from .gaussian_settings import DDOF, ESTIMATOR, SHARED
 from .kernel import COLUMN_BANDWIDTH, KERNEL, kernel_columns, kernel_columns_cost
-from .options import UNLABELLED_ROWS, Choice, Columns, Distribution, Number, Option, Settings
+from .options import UNLABELLED_ROWS, Choice, Columns, Distribution, Number, Option, Preset, Settings
 from .quadratic import Quadratic
 
 BAGS: dict[str, type[BagOfWords]] = {"counts": WordOccurrences, "presence": WordPresence}
 
 
+COUNTING = Preset(
+    "counting",
+    "Counting",
+    choices={"ml": "Maximum likelihood (α = 0)", "laplace": "Laplace's correction (priors too)"},
+    stands_for={"ml": {"alpha": 0.0, "priors": "frequency"}, "laplace": {"alpha": 1.0, "priors": "smoothed"}},
+)
+# It bears on the Gaussian columns alone, so it does not call the whole fit maximum likelihood.
+VARIANCE = replace(ESTIMATOR, title="Variance", choices={"ml": "Divided by n", "unbiased": "Unbiased"})
 COUNT_ALPHA = replace(ALPHA, slider=(0.001, 100), candidates=(10, 3, 1, 0.5, 0.2, 0.1, 0.03, 0.01))
 CATEGORICAL = Columns("categorical", "Columns in which each value is a category")
 BINS = Number("bins", "Bins", {}, by="column", low=2, high=100, whole=True, initial=4)
@@ -47,6 +57,14 @@ WORDS = Choice(
     choices={"counts": "How often each occurs", "presence": "Whether each occurs"},
     applies=lambda spec: bool(spec.text) or spec.words != "counts",
 )
+MIN_COUNT = Number(
+    "min_count",
+    "Messages that a word needs",
+    1,
+    low=1,
+    whole=True,
+    applies=lambda spec: bool(spec.text) or spec.min_count != 1,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +73,12 @@ class NaiveBayes(Bayes):
     title = "Naive Bayes"
     options: ClassVar[tuple[Option, ...]] = (
         replace(SHARED, usual=False),
-        ESTIMATOR,
+        VARIANCE,
+        COUNTING,
         PRIORS,
         COUNT_ALPHA,
         WORDS,
+        MIN_COUNT,
         COLUMN_BANDWIDTH,
         COSTS,
         UNLABELLED_ROWS,
@@ -68,15 +88,17 @@ class NaiveBayes(Bayes):
         Distribution(
             "gaussian",
             "Gaussian",
-            options=(SHARED, ESTIMATOR),
+            options=(SHARED, VARIANCE),
             equivalent={"model": "gaussian", "covariance": "diagonal"},
         ),
-        Distribution("categorical", "Categorical", text=True, chosen_by=CATEGORICAL),
-        Distribution("bins", "Equal bins", chosen_by=BINS, tuned_by=BINS),
-        Distribution("bernoulli", "Bernoulli", text=True, chosen_by=BERNOULLI, tuned_by=THRESHOLDS),
+        Distribution("categorical", "Categorical", text=True, chosen_by=CATEGORICAL, options=(COUNTING,)),
+        Distribution("bins", "Equal bins", chosen_by=BINS, tuned_by=BINS, options=(COUNTING,)),
+        Distribution(
+            "bernoulli", "Bernoulli", text=True, chosen_by=BERNOULLI, tuned_by=THRESHOLDS, options=(COUNTING,)
+        ),
         Distribution("kernel", "Kernel", chosen_by=KERNEL),
-        Distribution("multinomial", "Counts", chosen_by=MULTINOMIAL),
-        Distribution("words", "Words", numbers=False, text=True, chosen_by=TEXT),
+        Distribution("multinomial", "Counts", chosen_by=MULTINOMIAL, options=(COUNTING,)),
+        Distribution("words", "Words", numbers=False, text=True, chosen_by=TEXT, options=(COUNTING, MIN_COUNT)),
     )
 
     densities: tuple[Product, ...]
@@ -233,7 +255,7 @@ def multinomials(training: Training, group: list[int]) -> Sequence[Density]:
 
 
 def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
-    """Adds up the words of each class's texts. The vocabulary is the words that those texts have."""
+    """Adds up the words of each class's texts. The vocabulary is the words in at least `min_count` of them."""
     (feature,) = group
     words, table = training.word_counts(feature)
     uses = scipy_sparse.csr_array((len(training.classes), table.shape[0]))  # how often each class has each text
@@ -243,23 +265,36 @@ def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
         shares = np.ones(len(texts)) if weights is None else weights[present]
         uses += scipy_sparse.csr_array((shares, (labels[present], texts)), uses.shape)
 
+    words_in_text = table.sum(axis=1).astype(int)
+    texts_with_word = (uses.sum(axis=0) @ table.sign()).round()  # under EM, a text's shares add up to 1
+    kept = _vocabulary(texts_with_word, training.spec.min_count)
+    if len(kept) < len(words):
+        words = tuple(words[v] for v in kept)
+        table = table[:, kept]
+    rare = texts_with_word[kept] < FEWEST_TEXTS
+
     kind = BAGS[training.spec.words]
     counts = (uses @ kind.evidence(table)).toarray()
-    seen = np.flatnonzero(counts.any(axis=0))
-    if len(seen) < len(words):
-        words = tuple(words[v] for v in seen)
-        counts = counts[:, seen]
-        table = table[:, seen]
     sizes = uses.sum(axis=1).tolist()
-    texts_with_word = uses.sum(axis=0) @ table.sign()
-    rare = texts_with_word.round() < FEWEST_TEXTS
-    words_in_text = table.sum(axis=1).astype(int)
     bags = []
     for k, n in enumerate(sizes):
         by_length = np.bincount(words_in_text, uses[[k]].toarray()[0])
         lengths = {length: float(by_length[length]) for length in np.flatnonzero(by_length).tolist() if length}
         bags.append(kind(words, counts[k], n, training.spec.alpha, table, rare, lengths=lengths))
     return bags
+
+
+def _vocabulary(texts_with_word: Floats, min_count: int) -> Integers:
+    """The positions of the words that are in enough texts."""
+    most = int(texts_with_word.max(initial=0))
+    if 0 < most < min_count:
+        wording = N_(
+            "No word is in {count} training messages: the commonest is in {most}. Ask for fewer (--min-count)."
+        )
+        refusal = Refusal("no-words", wording, count=min_count, most=most)
+        refusal.notice.offering(Notice("", N_("Use every word")), min_count=1)
+        raise refusal
+    return np.flatnonzero(texts_with_word >= min_count)
 
 
 Estimator = Callable[[Training, list[int]], Sequence[Density]]

@@ -34,6 +34,20 @@ class Choice(Option):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Preset(Choice):
+    """Each choice is a name for values of other options. Only those are kept, so the two can never disagree."""
+
+    stands_for: Mapping[str, Mapping[str, object]]
+
+    def value_in(self, spec: Settings) -> str | None:
+        """The choice that these settings amount to, if any."""
+        for value, settings in self.stands_for.items():
+            if all(getattr(spec, name) == wanted for name, wanted in settings.items()):
+                return value
+        return None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Switch(Option):
     """On or off. Until the user decides it is None, and the model takes its `usual` value."""
 

@@ -74,6 +74,7 @@ def entries_of(session: Session, theme: Theme, can_reread: bool = False) -> list
         entries.append(Entry.of(analysis.failure, theme.error, is_error=True))
     else:
         if not session.history.canUndo():  # all else depends on a guessed class, so it leads until the work begins
+            entries += [Entry.of(notice, theme.warning) for notice in analysis.notices if notice.code == "few-values"]
             entries += of_pictures + of_class  # if the other columns make a picture, the guess is hardly in doubt
         entries += _about_the_fit(session, theme)
     entries += of_class + of_pictures

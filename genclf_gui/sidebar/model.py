@@ -5,7 +5,7 @@ The advanced ones are behind "More". Until there is a point, so are all the othe
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from core.analysis.edits.settings import set_spec, start_tuning, stop_tuning
 from core.explanations.pages.readout import whole_model_options
@@ -99,6 +99,13 @@ class ModelControls(SessionView):
                     self._form_of(option_row).setRowVisible(option_row.widget, option_row in visible)
         for option_row in offered:
             option_row.show(spec)
+            self._show_title(option_row)
+
+    def _show_title(self, option_row: OptionRow) -> None:
+        """Models that share an option may call it by different names."""
+        title = self._form_of(option_row).labelForField(option_row.widget)
+        if isinstance(title, QLabel) and option_row.widget.accessibleName():
+            title.setText(option_row.widget.accessibleName())
 
     def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
         """The fold opens when one of its settings is set, and the user may close it again."""

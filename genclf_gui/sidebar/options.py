@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial, singledispatch
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from core.analysis.document import Document
 from core.analysis.edits.settings import prior_shares, set_spec
@@ -24,7 +24,18 @@ from core.models.decision import COSTS, NONE_BELOW, SENSITIVITY
 from core.models.gaussian_settings import DIMENSIONS
 
 from ..context import WindowContext
-from ..widgets.controls import ComboBox, Field, PartialBox, boxed, check_box, column, label, row, set_checked
+from ..widgets.controls import (
+    ComboBox,
+    Field,
+    PartialBox,
+    boxed,
+    check_box,
+    column,
+    configured,
+    label,
+    row,
+    set_checked,
+)
 from .losses import loss_button
 from .per_class import Costs, EachNumber, NumberFields, Priors
 from .sliders import STEPS, OptionSlider, value_used
@@ -67,13 +78,34 @@ def _choice(option: options.Choice, context: WindowContext) -> list[OptionRow]:
         return []
 
     def show(spec: ModelSpec) -> None:
-        offered = spec.options[option.name]  # models that share an option may offer different values
+        offered = spec.options[option.name]  # models that share an option may differ in its title and values
         assert isinstance(offered, options.Choice)
+        choice.setAccessibleName(_(offered.title))
         choice.set_options({value: _(title) for value, title in offered.choices.items()})
         choice.show_value(getattr(spec, option.name))
 
     choice = ComboBox(_(option.title), {}, partial(_set, context, option))
     return [OptionRow(choice, show)]
+
+
+@_rows_of_kind.register
+def _preset(option: options.Preset, context: WindowContext) -> list[OptionRow]:
+    """A button for each choice. None is on while the settings beneath them amount to something else."""
+
+    def choose(value: str, _checked: bool = False) -> None:
+        _set(context, option, value)
+        show(context.session.document.spec.effective)  # a click on the button that is on leaves it on
+
+    def show(spec: ModelSpec) -> None:
+        for value, button in buttons.items():
+            is_tuned = any(tuned.name in option.stands_for[value] for tuned in spec.tuned)
+            set_checked(button, option.value_in(spec) == value and not is_tuned)
+
+    buttons = {}
+    for value, title in option.choices.items():
+        buttons[value] = configured(QRadioButton(_(title)), objectName=f"{option.name}-{value}", autoExclusive=False)
+        buttons[value].clicked.connect(partial(choose, value))
+    return [OptionRow(boxed(column(*buttons.values(), spacing=1)), show)]
 
 
 @_rows_of_kind.register
@@ -100,7 +132,7 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
     if option.slider or (option.whole and option.high - option.low <= STEPS):
         slider = OptionSlider(context.session, option, option.slider or (option.low, option.high))
         title = _(option.title)
-        if slider.fontMetrics().horizontalAdvance(title) > context.theme.px(WIDEST_LABEL):
+        if _is_long(title, slider, context):
             return [OptionRow(boxed(row(label(title), slider)), slider.show_spec), *each]
         return [OptionRow(slider, slider.show_spec, title=title), *each]
 
@@ -120,8 +152,15 @@ def _number(option: options.Number, context: WindowContext) -> list[OptionRow]:
         else:
             field.show_text("")
 
-    field = Field(_(option.title), enter)
+    title = _(option.title)
+    field = configured(Field(title, enter), objectName=option.name)
+    if _is_long(title, field, context):
+        return [OptionRow(boxed(row(label(title), field)), show), *each]
     return [OptionRow(field, show), *each]
+
+
+def _is_long(title: str, control: QWidget, context: WindowContext) -> bool:
+    return control.fontMetrics().horizontalAdvance(title) > context.theme.px(WIDEST_LABEL)
 
 
 def _priors(option: options.Option, context: WindowContext) -> list[OptionRow]:

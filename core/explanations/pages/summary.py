@@ -77,7 +77,7 @@ def _value_text(option: Option, value: Any) -> str:
         return _(", ").join(f"{name} = {_value_text(option, item)}" for name, item in value.items())
     if isinstance(option, Switch):
         return _("yes") if value else _("no")
-    if isinstance(option, Choice):
+    if isinstance(option, Choice) and value is not None:
         return _(option.choices[value])
     if isinstance(option, Number) and value is not None:
         return _(option.rules[value]) if isinstance(value, str) else setting(value)

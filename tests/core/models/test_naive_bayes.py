@@ -5,10 +5,13 @@ import pytest
 from scipy.special import expit
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 
+from core import Dataset, ModelSpec, fit
 from core.analysis.analysis import analyse
+from core.analysis.document import Document, View
 from core.analysis.edits.settings import set_spec
+from core.explanations.pages.working import derivation
 from core.files.sources import open_source
-from tests.making import clouds, fit_report, fitted, sampled_from_gaussians
+from tests.making import clouds, fit_report, fitted, li_hang, sampled_from_gaussians
 
 NAMES = ["x1", "x2", "x3"]
 
@@ -71,3 +74,42 @@ def test_data_made_far_from_the_frame_is_cut_into_bins_where_it_lies():
     edges = analyse(set_spec(document, model="naive-bayes", bins={"x1": 4})).model.pipeline.cells(0)[0]
     heights = document.dataset.values[:, 0]
     np.testing.assert_allclose(edges, np.linspace(heights.min(), heights.max(), 5)[1:-1])
+
+
+@pytest.mark.parametrize(("counting", "joints"), [("ml", (1 / 15, 1 / 45)), ("laplace", (28 / 459, 5 / 153))])
+def test_each_way_of_counting_gives_li_hangs_answer_whatever_was_set_before(counting, joints):
+    before = ModelSpec("naive-bayes", categorical=["X1"], alpha=3, priors="equal")
+    model = fit(li_hang(), before.changed(counting=counting))
+    np.testing.assert_allclose(model.posterior([[2, "S"]])[0], np.divide(joints, sum(joints)))
+    assert model.spec.counting == counting
+
+
+def test_settings_are_called_maximum_likelihood_or_laplaces_only_if_they_are():
+    assert ModelSpec("naive-bayes").counting is None
+    assert ModelSpec("naive-bayes", counting="laplace", alpha=2).counting is None
+    assert ModelSpec("naive-bayes", alpha=0).counting == "ml"
+
+
+def offered_as_categories(dataset, **settings):
+    notices = fit(dataset, ModelSpec(**settings)).notices
+    return [notice.values["columns"] for notice in notices if notice.code == "few-values"]
+
+
+def test_a_few_whole_numbers_are_offered_as_categories_only_where_counting_makes_sense():
+    X, y = clouds(60)
+    X[:, 0] = np.arange(60) % 3 + 1
+    X[:, 1] = np.arange(60) % 7 > 2
+    ratings = Dataset.from_arrays(X, y)
+    assert offered_as_categories(li_hang()) == [["X1"]]
+    assert offered_as_categories(ratings, model="naive-bayes") == [["x1", "x2"]]
+    assert offered_as_categories(ratings, model="naive-bayes", categorical=["x1", "x2"]) == []
+    assert offered_as_categories(ratings) == []
+    six_points = Dataset.from_arrays([[0, 0], [2, 0], [1, 3], [3, 3], [5, 3], [4, 6]], list("aaabbb"))
+    assert offered_as_categories(six_points, model="naive-bayes") == []
+
+
+def test_a_textbooks_product_shows_every_factor():
+    X = np.random.default_rng(0).integers(0, 2, (20, 16))
+    document = Document(Dataset.from_arrays(X, np.arange(20) % 2), ModelSpec("naive-bayes", categorical=["x*"]))
+    steps = {step.key: step for step in derivation(analyse(document), View())}
+    assert [list(line.terms).count("·") for line in steps["product"].lines] == [15, 15]

@@ -58,13 +58,32 @@ def test_new_messages_get_scikit_learns_posterior_also_from_a_saved_model(words,
     np.testing.assert_allclose(counter.transform(queries.text) @ z.w + z.b, np.log(expected[:, 0] / expected[:, 1]))
 
 
-def test_a_fold_knows_only_the_words_of_its_own_training_rows():
+@pytest.mark.parametrize("min_count", [1, 4])
+def test_a_fold_knows_only_the_words_of_its_own_training_rows(min_count):
     train, y = messages(60)
-    found = evaluate_scheme(Document(Dataset.from_arrays(train, y), ModelSpec(model="naive-bayes")), Scheme(folds=3))
+    spec = ModelSpec(model="naive-bayes", min_count=min_count)
+    found = evaluate_scheme(Document(Dataset.from_arrays(train, y), spec), Scheme(folds=3))
     for fold in range(3):
         held = found.folds == fold
-        expected = peer_posterior(train[~held], y[~held], train[held])
+        expected = peer_posterior(train[~held], y[~held], train[held], min_df=min_count)
         np.testing.assert_allclose(np.diff(found.predictions.scores[held]), np.diff(np.log(expected)))
+
+
+@pytest.mark.parametrize("words", PEERS)
+@pytest.mark.parametrize("min_count", [2, 5])
+def test_the_least_count_of_a_word_is_scikit_learns_min_df_also_in_a_saved_model(words, min_count, tmp_path):
+    train, y = messages(40)
+    queries = messages(20, seed=5)[0]
+    model = fit(Dataset.from_arrays(train, y), ModelSpec("naive-bayes", words=words, min_count=min_count))
+    model.save(tmp_path / "m.json")
+    assert len(model.terms) < len(CountVectorizer().fit(train.text).vocabulary_)
+    for own in (model, load_model(tmp_path / "m.json")):
+        np.testing.assert_allclose(own.posterior(queries), peer_posterior(train, y, queries, words, min_df=min_count))
+
+
+def test_a_least_count_that_no_word_reaches_is_refused():
+    with pytest.raises(Refusal, match="No word is in 41 training messages"):
+        fit(Dataset.from_arrays(*messages(40)), ModelSpec("naive-bayes", min_count=41))
 
 
 def test_a_table_of_messages_needs_no_option_to_fit_test_and_predict(genclf, tmp_path):

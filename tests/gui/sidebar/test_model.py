@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from genclf_gui.widgets.chart_view import ChartView
-from tests.gui.driving import Button, Held
+from tests.gui.driving import Button, Held, load_dataset
+from tests.making import li_hang
 
 
 def slide(user, name, *shares):
@@ -97,3 +98,21 @@ def test_components_are_set_for_all_classes_or_for_each(drawn):
     assert drawn.session.document.spec.components["2"] == 1
     drawn.press("components-auto")
     assert drawn.session.document.spec.components == "auto"
+
+
+def test_li_hangs_examples_are_each_two_clicks_from_his_table(user):
+    def chosen():
+        return [name for name in ("ml", "laplace") if user.find(f"counting-{name}").isChecked()]
+
+    load_dataset(user, li_hang())
+    user.press("Count as categories")
+    assert chosen() == []
+    user.press("counting-ml")
+    user.press("counting-ml")
+    assert chosen() == ["ml"]
+    assert user.model.posterior([[2, "S"]])[0, 0] == pytest.approx(3 / 4)
+    user.press("counting-laplace")
+    assert chosen() == ["laplace"]
+    assert user.model.posterior([[2, "S"]])[0, 0] == pytest.approx(28 / 43)
+    user.choose("undo")
+    assert chosen() == ["ml"]

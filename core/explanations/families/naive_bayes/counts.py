@@ -104,6 +104,10 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
             )
         else:
             words = join_sentences(words, _("With α = 0, a value that a class never had rules that class out."))
+        if density.alpha == 1:
+            words = join_sentences(words, _("With α = 1, this is Laplace's correction."))
+        elif density.alpha == 0:
+            words = join_sentences(words, _("These plain shares are the maximum likelihood estimates."))
         folds = [why_counting(subject), in_numbers("counting", partial(self._counting_in_numbers, factor, subject))]
         formula = r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
         yield DerivationStep(_("Counting"), join_sentences(words, note), [formula], lines, "counting", folds)

@@ -28,7 +28,6 @@ from ...fractions import ln
 from ...notation import XT, A, B, Notation, W, X, Z, join_terms, signed_sum
 from ...parameters import Pair
 from ...steps import (
-    MOST_COLUMNS,
     DerivationStep,
     Subject,
     bayes_step,
@@ -45,7 +44,7 @@ from ..gaussian.derivation import decision_steps
 from ..gaussian.normals import normals_of
 from .saved import SavedNaiveBayesFit
 
-MOST_FACTORS = 12  # in one product
+MOST_FACTORS = 24  # in one product, which is enough for any textbook's table
 MOST_CLASSES = 12
 MOST_ROWS = 40  # of the probe's table
 
@@ -145,12 +144,12 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             factors = [_fraction_or_decimal(likelihood, k) for likelihood in likelihoods]
             logs = [float(likelihood.logs[k]) for likelihood in likelihoods]
             result = self.parameters.product_of(logs, example.x, k)
-            lines.append(equal(subject.notation.likelihood(k), join_terms(factors or [1], "·", MOST_COLUMNS), result))
+            lines.append(equal(subject.notation.likelihood(k), join_terms(factors or [1], "·", MOST_FACTORS), result))
         words = [_("Within a class the features are taken to be independent, so their likelihoods multiply.")]
         words.append(example.source)
         names = self.model.pipeline.kept_names
         values = [f"{names[own.position]} = {own.value}" for own in likelihoods if isinstance(own.value, str)]
-        if 0 < len(values) <= MOST_COLUMNS and self.weight_for_each_feature:
+        if 0 < len(values) <= MOST_FACTORS and self.weight_for_each_feature:
             words.append(_("Its values are {values}.").format(values=", ".join(values)))
         formula = r"p(x|C_k)=p(x_1|C_k)\cdots p(x_D|C_k)"
         return DerivationStep(_("The naive assumption"), join_sentences(*words), [formula], lines, "product")
@@ -201,7 +200,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         first, second = subject.pair
         at_zero = self.feature_likelihoods(np.zeros(len(z.w)))
         constants = [total(likelihood.logs[first], -likelihood.logs[second]) for likelihood in at_zero]
-        if not 0 < len(constants) <= MOST_COLUMNS:
+        if not 0 < len(constants) <= MOST_FACTORS:
             constants = [float(sum(constants))]
         terms: list[Term] = [*signed_sum([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
         lines = [equal(B, terms, self.parameters.bias_terms(z, subject.pair))]

@@ -133,7 +133,10 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
             listed = _(", ").join(unknown[:MOST_IGNORED])
             if len(unknown) > MOST_IGNORED:
                 listed += "…"
-            notes.append(_("Never seen in training, and so ignored: {words}.").format(words=listed))
+            wording = _("Never seen in training, and so ignored: {words}.")
+            if self.model.spec.min_count > 1:
+                wording = _("In fewer than {count} training messages, and so ignored: {words}.")
+            notes.append(wording.format(words=listed, count=self.model.spec.min_count))
         if has_single_letters(_message(factor, x)):
             notes.append(_("A single letter or digit is not counted as a word."))
         return join_sentences(*notes)
@@ -151,6 +154,9 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
                 ratio = Ratio(float(bag.counts[v] + bag.alpha), n + bag.alpha * outcomes)
                 lines.append(line(event, "=", ratio, "=", float(bag.probabilities[v])))
         words, formula = self._counting_rule()
+        if self.model.spec.min_count > 1:
+            wording = _("The vocabulary is the words that are in at least {count} training messages.")
+            words = join_sentences(wording.format(count=self.model.spec.min_count), words)
         yield DerivationStep(_("Counting words"), words, [formula], lines, "counting", [why_counting(subject)])
         if len(bags) < 2:
             return
