@@ -241,8 +241,8 @@ class PreviewView(QStackedWidget):
         self._notes = NotesLabel(context.session, theme)
         self._figure = QLabel()
         self._content = configured(ContentLabel(theme, _("Preview")), objectName="preview-page")
-        parts = column(self._title, self._notes, self._figure, self._content, None, margin=12, spacing=10)
-        self._page = scrolling(parts, _("Preview"))
+        self._parts = column(self._title, self._notes, self._figure, self._content, None, margin=12, spacing=10)
+        self._page = scrolling(self._parts, _("Preview"))
 
         for widget in (self._no_preview, self._picture, self._text, self._cells, self._page):
             self.addWidget(widget)
@@ -295,6 +295,8 @@ class PreviewView(QStackedWidget):
         self._title.setText(page.title)
         self._notes.show_notes(page.notes, page.in_markdown)
         self._notes.setVisible(bool(page.notes))
+        self._parts.removeWidget(self._figure)
+        self._parts.insertWidget(self._parts.indexOf(self._content) + page.figure_is_last, self._figure)
         self._figure.setVisible(bool(page.png))
         if page.png:
             self._figure.setPixmap(_within(self._pixmap(page.png), self.size() * 0.7))

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,7 +29,7 @@ from .sheets import Sheet
 MOST_ROWS = 100  # below the header
 MOST_COLUMNS = 50
 MOST_CHARACTERS = 40_000
-MOST_ELEMENTS = 40  # of a web page: headings, paragraphs, equations and tables
+MOST_ELEMENTS = 60  # of a document: headings, paragraphs, equations and tables
 LEAST_DPI = 30
 
 Pixels = tuple[float, float]  # a width and a height
@@ -59,13 +59,14 @@ class CellsPreview(Preview):
 
 @dataclass(frozen=True, eq=False)
 class PagePreview(Preview):
-    """The parts of a web page, which only a browser could show as it is written."""
+    """The parts of a document, which only Word or a browser could show as it is written."""
 
     title: str
     notes: str
     in_markdown: bool  # whether the notes are
     png: bytes
     content: Content
+    figure_is_last: bool = False
 
 
 def preview(name: str, subject: Subject, room: Pixels) -> Preview:
@@ -144,20 +145,23 @@ def _start_only() -> str:
     return _("This is only the start of the file.")
 
 
-# Web pages
+# Word documents and web pages
 
 
 def _of_report_page(report: Report, room: Pixels) -> PagePreview:
     report = report.for_people()
-    figure = _of_figure(report.figure, room)
+    figure = _of_figure(report.figure, room) if "figure" in report.sections else PicturePreview(b"")
+    content = _first_elements(report_sections(report, charts=False))
+    is_whole = report.form.short and not report.statistics and len(content) < MOST_ELEMENTS
     return PagePreview(
         title=report.model.title,
         notes="",
         in_markdown=False,
         png=figure.png,
-        content=_first_elements(report_sections(report, charts=False)),
-        caption=_("This is only the start of the page, without its charts."),
-        notices=[*report.privacy_notices, *figure.notices],
+        content=content,
+        figure_is_last=report.form.short,
+        caption="" if is_whole else _("This is only the start of the page, without its charts."),
+        notices=[*report.omissions, *report.privacy_notices, *figure.notices],
     )
 
 
@@ -189,8 +193,12 @@ def _of_handout(handout: Handout) -> PagePreview:
 
 
 def _first_elements(sections: Sections) -> Content:
-    parts = ([Heading(title), *as_content(results)] for title, results in sections.items())
-    return list(islice(_unfolded(chain.from_iterable(parts)), MOST_ELEMENTS))
+    content: Content = []
+    for title, results in sections.items():
+        if title:
+            content.append(Heading(title))
+        content += as_content(results)
+    return list(islice(_unfolded(content), MOST_ELEMENTS))
 
 
 def _unfolded(elements: Iterable[Element]) -> Iterator[Element]:

@@ -143,6 +143,13 @@ class Report:
         return not self.may_list_rows and probes_a_row(self.scene.analysis, self.scene.view)
 
     @property
+    def omissions(self) -> list[Notice]:
+        """Why a section that was chosen is not there."""
+        if "probe" in self.sections and self.hides_probe:
+            return [PROBE_IS_A_ROW]
+        return []
+
+    @property
     def figure(self) -> Plot:
         """The plane stands in for a sheet of pictures that the model cannot give."""
         scene = self.scene
@@ -419,18 +426,21 @@ def write_problem(path: PathLike, report: Report) -> list[Notice]:
 
 
 def paper(report: Report, self_contained: bool) -> documents.Paper:
-    """A document that has its pictures inside it starts with the figure, and has every chart."""
-    report, notices = _for_people(report)
-    sections = report_sections(report, charts=self_contained or bool(report.statistics))
-    if self_contained:
-        png, font_notices = figure_bytes(report.figure)
-        sections = {"": [documents.embedded_picture(png, report.model.title)], **sections}
-        notices += font_notices
-    return documents.Paper(report.model.title, sections, report.scene.analysis.class_labels, notices)
+    """The figure starts a full report, and ends a short one.
 
-
-def _for_people(report: Report) -> tuple[Report, list[Notice]]:
-    """A report that people read always has a held-out error. Also gives the notices that this adds."""
-    evaluated = report.for_people()
+    Where pictures become files beside the document, a full report has them only if they were asked for.
+    """
     known = {notice.message for notice in report.notices}
-    return evaluated, [notice for notice in evaluated.notices if notice.message not in known]
+    report = report.for_people()
+    notices = [notice for notice in (*report.notices, *report.omissions) if notice.message not in known]
+    sections = report_sections(report, charts=self_contained or bool(report.statistics))
+    if "figure" in report.sections and (self_contained or report.form != ReportForm()):
+        png, font_notices = figure_bytes(report.figure)
+        notices += font_notices
+        picture = documents.embedded_picture(png, "" if report.form.short else report.model.title)
+        if report.form.short and sections:
+            last = list(sections)[-1]
+            sections[last] = [*sections[last], picture]
+        else:
+            sections = {"": [picture], **sections}
+    return documents.Paper(report.model.title, sections, report.scene.analysis.class_labels, notices)
