@@ -33,7 +33,7 @@ def _test_after(document: Document, step: LessonStep, data: Dataset) -> Dataset 
     """The step's test file. One that the user chose apart from any step stays, if it suits the step's data."""
     if step.test is not None or document.test is None:
         return step.test
-    for other in document.steps:
+    for other in _states(document):
         if other.test is not None and other.test.blocks == document.test.blocks:
             return None
     change = NameChange.between(document.dataset, data)
@@ -50,11 +50,35 @@ def _exercise_after(document: Document, step: LessonStep, data: Dataset) -> Exer
         if same_model and step.exercise.asked == exercise.asked:
             return exercise  # with the answers given so far
         return step.exercise
-    for other in document.steps:
+    for other in _states(document):
         if other.exercise and other.exercise.asked == exercise.asked:
             return None
     change = NameChange.between(document.dataset, data)
     return change.exercise(exercise) if change.keeps_every_name else None
+
+
+def _states(document: Document) -> list[LessonStep]:
+    """What each of its steps begins with, and what it ends with."""
+    return [state for step in document.steps for state in (step.start, step) if state]
+
+
+def before_step(document: Document, view: View, at: int) -> tuple[Document, View] | None:
+    """What a step begins with: its own start, or else what the earlier steps left. None if nothing says."""
+    earlier = [state for step in document.steps[:at] for state in (step.start, step)]
+    states = [state for state in (*earlier, document.steps[at].start) if state and state.sets_up]
+    if not states:
+        return None
+    for state in states:
+        document = take_step(document, state)
+        view = state.view or view
+    return document, view
+
+
+def keeps_notices_back(document: Document, view: View) -> bool:
+    """Whether a question about the lesson's own data is still to come, which a notice about the fit might answer."""
+    if not any(step.prediction for step in document.steps[view.step :]):
+        return False
+    return any(state.data is document.dataset for state in _states(document))
 
 
 def is_done(step: LessonStep, document: Document, view: View, in_sight: Collection[str]) -> bool:

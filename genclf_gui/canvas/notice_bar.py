@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from core.analysis.left_out import outlier_notices
+from core.exercises.lessons import keeps_notices_back
 from core.language import N_, _
 from core.notices import Notice, Remedy, one_of_each_kind
 from core.plane.misleading import has_warnings, plane_warnings
@@ -63,16 +64,18 @@ def entries_of(session: Session, theme: Theme, can_reread: bool = False) -> list
     offers = [remark for remark in session.remarks if remark.code == "maybe-pictures"]
     remarks = [remark for remark in session.remarks if remark not in offers]
     of_pictures = [Entry.of(offer, theme.accent) for offer in offers if not session.document.dataset.picture]
+    kept_back = keeps_notices_back(session.document, session.view)
     entries = []
     if session.message:
         colour = theme.error if session.failed else theme.accent
         entries += [Entry.of(part, colour, session.failed) for part in one_of_each_kind(session.message.parts)]
     if session.pending:
         entries.append(Entry.of(FITTING, theme.muted))
-        entries += [Entry(notice.message, theme.warning) for notice in reversed(analysis.notices)]
+        if not kept_back:
+            entries += [Entry(notice.message, theme.warning) for notice in reversed(analysis.notices)]
     elif analysis.failure and analysis.notices:
         entries.append(Entry.of(analysis.failure, theme.error, is_error=True))
-    else:
+    elif not kept_back:
         if not session.history.canUndo():  # all else depends on a guessed class, so it leads until the work begins
             entries += [Entry.of(notice, theme.warning) for notice in analysis.notices if notice.code == "few-values"]
             entries += of_pictures + of_class  # if the other columns make a picture, the guess is hardly in doubt

@@ -10,11 +10,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
-    QLabel,
     QPushButton,
 )
 
-from core.analysis.document import LessonStep, Notes
+from core.analysis.document import LessonStep, Notes, Prediction
 from core.exercises.lessons import is_done, take_step
 from core.files.lessons import in_language, lesson_titles
 from core.language import _
@@ -22,8 +21,9 @@ from core.language import _
 from ..context import SessionView, WindowContext
 from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
+from .lesson_numbers import StepNumbers
 
-MOST_OF_PANEL = 0.52  # of the height that it shares with the tabs
+MOST_OF_PANEL = 0.62  # of the height that it shares with the tabs
 
 
 class LessonCard(SessionView):
@@ -50,9 +50,11 @@ class LessonCard(SessionView):
             mover.setMinimumWidth(self.fontMetrics().horizontalAdvance(mover.text()) + 20)
 
         self._text = configured(NotesLabel(self.session, self.theme), objectName="lesson-text")
-        self._question = configured(label(wrap=True), objectName="lesson-question", styleSheet="font-weight: bold")
-        self._task = configured(label(wrap=True), objectName="lesson-task", styleSheet="font-weight: bold")
-        self._outcome = configured(label(wrap=True), objectName="lesson-outcome")
+        self._question = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-question")
+        self._task = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-task")
+        self._outcome = configured(NotesLabel(self.session, self.theme), objectName="lesson-outcome")
+        self._numbers = StepNumbers(context)
+        self._numbers.resized.connect(self.make_room)
         self._choices: list[QPushButton] = []
         self._choice_layout = column(spacing=3)
         self._sequel = configured(button(_("Start the next lesson"), self._start_sequel), objectName="lesson-sequel")
@@ -61,15 +63,15 @@ class LessonCard(SessionView):
         body = column(self._text, *guidance, self._sequel_title, self._sequel, None)
         self._scroll_area = scrolling(body, _("Lesson"))
         self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
-        if self.theme.presenting:
-            for part in (self._text, self._question, self._task, self._outcome):
+        for part in (self._text, self._question, self._task, self._outcome):
+            part.typeset.connect(self.make_room)
+            if self.theme.presenting:
                 part.setFont(self.theme.font(1.125))
-        self._text.typeset.connect(self.make_room)
 
         self._card = QFrame()
         self._card.setProperty("role", "card")
         self._buttons = boxed(row(self._position, None, self._back, self._do, self._next, spacing=4))
-        self._card.setLayout(column(self._title, self._buttons, self._scroll_area, margin=10))
+        self._card.setLayout(column(self._title, self._buttons, self._scroll_area, self._numbers, margin=10))
         self.setLayout(column(self._card))
         self.session.history_changed.connect(self.refresh_if_visible)  # a step is done when its gesture ends
 
@@ -104,6 +106,13 @@ class LessonCard(SessionView):
             self._outdated = False
             self._show_step(notes, at)
             self.make_room()
+        if self._open_question(step):
+            self._numbers.clear()
+        elif not self._changing:
+            self._numbers.follow(notes, at)
+
+    def _open_question(self, step: LessonStep) -> Prediction | None:
+        return step.prediction if self._guess is None and not self._done else None
 
     def _show_step(self, notes: Notes, at: int) -> None:
         step = notes.steps[at]
@@ -116,16 +125,16 @@ class LessonCard(SessionView):
         enable_unless(self._do, "" if step.sets_up else _("This step has nothing to set up."))
 
         self._text.show_notes(in_language(step.text), notes.markdown)
-        unanswered = step.prediction if self._guess is None and not self._done else None
+        unanswered = self._open_question(step)
         if unanswered:
             self._show_choices([in_language(choice) for choice in unanswered.choices])
-            _show_if_any(self._question, in_language(unanswered.question))
-            _show_if_any(self._task, "")
+            texts = {self._question: in_language(unanswered.question)}
         else:
             self._show_choices([])
-            _show_if_any(self._question, "")
-            _show_if_any(self._task, self._task_text(step))
-        _show_if_any(self._outcome, self._outcome_text(step))
+            texts = {self._task: self._task_text(step), self._outcome: self._outcome_text(step)}
+        for part in (self._question, self._task, self._outcome):
+            part.show_notes(texts.get(part, ""), notes.markdown)
+            part.setVisible(bool(texts.get(part)))
         self._show_sequel(lesson_titles().get(notes.sequel, "") if last else "")
         self.context.pointer_wanted.emit(() if unanswered or self._done else step.pointer)
 
@@ -136,17 +145,21 @@ class LessonCard(SessionView):
         return f"{sign} {in_language(step.task)}"
 
     def _outcome_text(self, step: LessonStep) -> str:
-        if not (self._done and step.outcome):
+        """It waits until the step is done, if there is anything to do."""
+        if step.sets_up and not self._done:
             return ""
         outcome = in_language(step.outcome)
-        if step.prediction is None or self._guess is None:
+        prediction = step.prediction
+        if prediction is None or self._guess is None:
             return outcome
-        if self._guess == step.prediction.right:
-            return _("You were right. {outcome}").format(outcome=outcome)
-        return _("Not what you expected. {outcome}").format(outcome=outcome)
+        if self._guess == prediction.right:
+            return _("You were right. {outcome}").format(outcome=outcome).strip()
+        wording = _("No, the answer is “{answer}”. {outcome}")
+        return wording.format(answer=in_language(prediction.choices[prediction.right]), outcome=outcome).strip()
 
     def _show_sequel(self, title: str) -> None:
-        _show_if_any(self._sequel_title, _("Next lesson: {title}").format(title=title) if title else "")
+        self._sequel_title.setText(_("Next lesson: {title}").format(title=title) if title else "")
+        self._sequel_title.setVisible(bool(title))
         self._sequel.setVisible(bool(title))
 
     def _show_choices(self, texts: list[str]) -> None:
@@ -157,7 +170,7 @@ class LessonCard(SessionView):
         for at, choice in enumerate(self._choices):
             text = texts[at] if at < len(texts) else ""
             choice.setText(text.replace("&", "&&"))
-            choice.setVisible(at < len(texts))
+            choice.setVisible(bool(text.strip()))
 
     def make_room(self) -> None:
         page = self._scroll_area.widget()
@@ -168,7 +181,7 @@ class LessonCard(SessionView):
         needed = page.heightForWidth(text_width) + 2
         share = 1 if self.alone else MOST_OF_PANEL
         head_height = self._buttons.sizeHint().height() + self._title.heightForWidth(text_width) + 34
-        room = panel.height() * share - head_height
+        room = panel.height() * share - head_height - self._numbers.needed_height
         self._scroll_area.setFixedHeight(max(40, min(needed, round(room))))
         QTimer.singleShot(0, self, self._scroll_to_latest_text)
 
@@ -205,6 +218,7 @@ class LessonCard(SessionView):
         at = self.session.view.step + by
         if notes and 0 <= at < len(notes.steps):
             self._set_up(notes, notes.steps[at].start or LessonStep(""), at)
+            self.refresh_if_visible()
 
     def _apply_step(self) -> None:
         notes = self.session.document.notes
@@ -231,7 +245,10 @@ class LessonCard(SessionView):
                 self._forget_edits(as_bundled)
             view = replace(state.view, figure=session.view.figure) if state.view else session.view
             selected = min(view.selected, len(session.document.dataset.classes) - 1)
-            session.fitter.set_view(replace(view, step=at, selected=selected))
+            view = replace(view, step=at, selected=selected)
+            session.fitter.set_view(view)
+            if view.bounds and session.view.bounds != view.bounds:  # new axes have dropped them
+                session.fitter.set_view(view)
             if session.document.dataset is not dataset and not view.bounds:
                 session.fitter.reset_view()
             if state.panel:
@@ -254,8 +271,3 @@ class LessonCard(SessionView):
     def _forget_edits(self, as_bundled: bool) -> None:
         if as_bundled:
             self.session.set_saved(True)
-
-
-def _show_if_any(part: QLabel, text: str) -> None:
-    part.setText(text)
-    part.setVisible(bool(text))

@@ -29,9 +29,10 @@ class NotesLabel(QTextEdit):
 
     typeset = Signal()  # its formulas or a long text have arrived, so its height may have changed
 
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, session: Session, theme: Theme, bold: bool = False) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self.setStyleSheet("QTextEdit { background: transparent; border: none; padding: 0 }")
+        weight = "font-weight: bold" if bold else ""
+        self.setStyleSheet(f"QTextEdit {{ background: transparent; border: none; padding: 0; {weight} }}")
         self.document().setDocumentMargin(0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from core import Dataset
+from core.content import formulas
 from core.files import lessons
 from core.files.lessons import lesson_titles
 from tests.making import small
@@ -17,6 +18,16 @@ def noise_pictures():
     return replace(Dataset.from_arrays(values, np.arange(120) % 2), picture=(7, 7))
 
 
+@pytest.fixture(autouse=True)
+def no_typesetting(monkeypatch):
+    """It is slow, and tests/core/files/test_lessons.py checks the formulas."""
+    monkeypatch.setattr(formulas, "user_formula_svg", lambda *_arguments: None)
+
+
+def shows(user, name, text):
+    return "".join(text.split()) in "".join(user.read(name).split())
+
+
 def test_each_step_of_a_lesson_is_done_with_one_click(user):
     """In Chinese, and with no question answered. The last test here answers them, in English."""
     user.choose("language:zh")
@@ -24,7 +35,7 @@ def test_each_step_of_a_lesson_is_done_with_one_click(user):
         user.choose(f"lesson:{name}")
         assert user.session.document.notes.title == lesson_titles()[name]
         for step in user.session.document.notes.steps[:4]:
-            assert user.read("lesson-text") == step.text and not step.text.isascii()
+            assert shows(user, "lesson-text", step.text) and not step.text.isascii()
             user.press("lesson-do")
             assert step.spec in (None, user.session.document.spec) and not user.session.failed, step.task
             user.press("lesson-next")
@@ -51,15 +62,27 @@ def test_a_lesson_asks_then_points_then_sees_the_step_done(user):
     assert not user.find("shared").isVisible() and not user.find("panels").isVisible()
     user.press("lesson-next")
     assert (user.read("lesson-task"), user.read("lesson-outcome")) == ("", "")
+    assert user.read("lesson-numbers") == ""
     user.press("It will fall")
+    before = user.read("lesson-numbers").split()[-1]
     pointer, box = user.find("lesson-pointer"), user.find("shared")
     pointer.follow()
     assert pointer.isVisible() and pointer.geometry().contains(box.mapTo(user.window, box.rect().center()))
     user.press("shared")
     assert user.read("lesson-outcome").startswith("You were right.") and not pointer.isVisible()
+    still_before, now = user.read("lesson-numbers").split()[-2:]
+    assert still_before == before != now and now in user.read("Error on all future points")
     for button in ("next", "next", "next", "sequel"):
         user.press(f"lesson-{button}")
     assert user.session.document.notes.title == lesson_titles()["sigmoid"]
+
+
+def test_no_notice_speaks_until_the_lessons_last_question_is_past(user):
+    user.choose("lesson:counting")
+    for _step in range(3):
+        assert user.session.analysis.notices and "count of 0" not in user.read("notices")
+        user.press("lesson-next")
+    assert "count of 0" in user.read("notices")
 
 
 def test_going_back_restores_the_steps_own_data(user):
@@ -74,10 +97,10 @@ def test_going_back_restores_the_steps_own_data(user):
 def test_every_control_that_a_lesson_names_is_in_sight(user, name, monkeypatch):
     monkeypatch.setattr(lessons, "_example_rows", lambda *_names: noise_pictures())  # quicker than the digits
     user.choose(f"lesson:{name}")
-    assert user.read("lesson-text") == user.session.document.notes.steps[0].text
+    assert shows(user, "lesson-text", user.session.document.notes.steps[0].text)
     for step in user.session.document.notes.steps[1:]:
         user.press("lesson-next")
-        assert user.read("lesson-text") == step.text
+        assert shows(user, "lesson-text", step.text)
         if step.prediction:
             user.press("lesson-choice-0")
         pointer = user.window.findChild(QWidget, "lesson-pointer")
@@ -85,5 +108,5 @@ def test_every_control_that_a_lesson_names_is_in_sight(user, name, monkeypatch):
         assert (pointer.isVisible(), user.read("lesson-outcome")) == (bool(step.pointer), ""), step.task
         if step.sets_up:
             user.press("lesson-do")
-            assert step.outcome in user.read("lesson-outcome")
+            assert shows(user, "lesson-outcome", step.outcome)
             assert step.spec in (None, user.session.document.spec) and not user.session.failed
