@@ -43,6 +43,9 @@ class TrainingSet:
     def outcomes(self) -> Integers:
         return np.array([len(column.levels or ()) for column in self.dataset.columns])
 
+    def is_private(self, feature: int) -> bool:
+        return self.dataset.columns[feature].is_private
+
     def word_counts(self, feature: int) -> WordCounts:
         return self.dataset.columns[feature].word_counts
 

@@ -182,6 +182,9 @@ class Training(Protocol):
     def start(self) -> Classifier | None:
         """A fit to nearly the same rows, from which EM may start and stop early. One of another shape is ignored."""
 
+    def is_private(self, feature: int) -> bool:
+        """Whether a feature's texts may be somebody's own, so that its rare words must not be shown."""
+
     def word_counts(self, feature: int) -> WordCounts:
         """For a feature of texts, whose values are rows of this table."""
 
