@@ -34,7 +34,7 @@ class WindowContext(QObject):
     pointer_wanted = Signal(object)  # the names of the controls that a lesson points at, or none
     control_wanted = Signal(str)  # the name of a widget or an action, which is to be brought into view
     panel_wanted = Signal(str)
-    page_changed = Signal()  # a tab has come to show another of its pages
+    page_changed = Signal()  # another tab is on show, or another page of a tab
     row_wanted = Signal()  # a new row to type in, in the Data tab
     mistakes_wanted = Signal()  # only the misclassified rows, in the Data tab
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
 
 from core.content.pages import Results
+from core.exercises.writing import open_slot
 from core.language import N_, _
 from core.notices import Notice
 
@@ -19,8 +20,8 @@ from .commands.exporting import Exporting
 from .commands.project_files import title_of
 from .commands.recovery import RecoveryFile
 from .context import WindowContext
-from .dialogs.late import notes_dialog
 from .painting.sprites import icon
+from .panels.late import lesson_editor
 from .panels.tabs import Panels
 from .session.workers import CANCELLED
 from .sidebar.sidebar import sidebar
@@ -54,13 +55,16 @@ class Workspace(QWidget):
         )
         export = context.add("export-panel", _("Export this tab…"), lambda: exporting.ask("export-panel"))
         export.setIconText(_("Export…"))
-        context.add("notes", _("Write notes…"), self._edit_notes)
+        context.add("notes", _("Write or edit a lesson"), lambda: self._lesson_editor().begin())
         self._add_stage_actions()
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
         exporting.attach(context, self.panels)
         self._stage: Stage | None = None  # it is made when it is first needed
-        self._centre = boxed(column(self.area))
+        self._editor: lesson_editor.LessonEditor | None = None  # likewise
+        self._centre_layout = column(self.area, spacing=0)
+        self._centre_layout.setStretchFactor(self.area, 1)
+        self._centre = boxed(self._centre_layout)
         context.add("focus-canvas", _("Go to the canvas"), self._focus_canvas, "F6")
         self.splitter = QSplitter(handleWidth=1)
         context.control_wanted.connect(self._bring_into_view)  # first, so that the sidebar is shown before it unfolds
@@ -80,9 +84,24 @@ class Workspace(QWidget):
         context.session.typing_wanted.connect(self._finish_typing)
         context.session.unloading.connect(self._show_canvas)
         context.stage_wanted.connect(self._enlarge)
+        for name in ("step:forward", "step:back"):
+            context.restrict(name, self._why_no_lesson_steps)
+        context.session.setup_changed.connect(self._make_editor_if_writing)
 
-    def _edit_notes(self) -> None:
-        notes_dialog.NotesDialog(self.window(), self._context, self.panels.name)
+    def _lesson_editor(self) -> lesson_editor.LessonEditor:
+        if self._editor is None:
+            self._editor = lesson_editor.LessonEditor(self._context, self.panels)
+            self._centre_layout.insertWidget(0, self._editor.banner)
+            self.panels.add_on_top(self._editor)
+        return self._editor
+
+    def _make_editor_if_writing(self) -> None:
+        """The writing may have begun before the window was last built, in another language or theme."""
+        if open_slot(self._context.session.document):
+            self._lesson_editor()
+
+    def _why_no_lesson_steps(self) -> str:
+        return _("Press Preview or Done first.") if open_slot(self._context.session.document) else ""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._context.theme.presenting and self._centre.isVisibleTo(self):
@@ -143,7 +162,7 @@ class Workspace(QWidget):
         if self._stage is None:
             self._stage = Stage(self._context)
             self._stage.emptied.connect(self._show_canvas)
-            self._centre.layout().addWidget(self._stage)  # type: ignore[union-attr]
+            self._centre_layout.addWidget(self._stage, 1)
         self.area.hide()
         self._layout.addWidget(self.area.lend_notices())
         self._stage.show()

@@ -191,6 +191,14 @@ class LessonStep:
         return any(part is not None for part in (self.spec, self.view, self.data, self.panel))
 
 
+@dataclass(frozen=True, eq=False)
+class PictureSlot:
+    """One of a step's two pictures. Each visit to it is a new object, so that undo can tell one from the next."""
+
+    step: int
+    after: bool = False  # whether it is the one that “Do it” leads to, and not the one that the step starts in
+
+
 @dataclass(frozen=True)
 class Notes:
     """A lesson, or a user's own notes."""
@@ -199,6 +207,7 @@ class Notes:
     steps: tuple[LessonStep, ...]
     markdown: bool = False  # whether the steps' texts are Markdown with formulas, or plain
     sequel: str = ""  # the name of the bundled lesson that comes next
+    writing: PictureSlot | None = None  # while the lesson is edited, the picture that the document is; it is not saved
 
     def step(self, at: int) -> LessonStep:
         return self.steps[min(at, len(self.steps) - 1)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..analysis.document import Document, Exercise, Question
 from ..language import N_
 from ..notices import Refusal
+from .writing import open_slot
 
 MOST_QUESTIONS = 40
 
@@ -53,6 +54,8 @@ def is_unattempted(start: Document, now: Document) -> bool:
 def check_exercise_is_kept(before: Document, after: Document) -> None:
     """A stray click on the canvas must not change the exercise that a student is working on."""
     if not (before.unanswered and after.unanswered):
+        return
+    if open_slot(before) is not open_slot(after):  # the lesson's writer goes to a step with another exercise
         return
     if not after.has_same_model(before):
         wording = N_(

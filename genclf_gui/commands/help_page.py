@@ -15,7 +15,6 @@ OF_DIALOGS = {  # by the name of the dialog's class, or its object name
     "ExportDialog": "docs/files.md#exports",
     "NewExerciseDialog": "docs/exercises.md#practising",
     "QuestionsDialog": "docs/exercises.md#setting-one",
-    "NotesDialog": "docs/window.md#lessons",
     "SamplesDialog": "docs/window.md#making-data",
     "loss-table": "docs/homework.md#losses-and-declining",
 }
@@ -48,6 +47,8 @@ def about_dialog(dialog: QWidget) -> str:
 def about_window(session: Session, tab: str, page: str) -> str:
     """`tab` is the name of the tab on show, and `page` that of its own page."""
     document = session.document
+    if document.notes and document.notes.writing:
+        return "docs/window.md#writing-a-lesson"
     if document.notes and tab != "exercise":
         return "docs/window.md#lessons"
     if tab in OF_TABS:

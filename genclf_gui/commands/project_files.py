@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import Document, ProblemDocument, View
+from core.exercises.writing import at_first_step
 from core.files.disk import check_apart, reading, real_path, same_file
 from core.files.late import saved_project, table_classes, table_opening
 from core.files.location import Location, Source
@@ -278,6 +279,7 @@ class ProjectFiles(QObject):
         """Unless told to `overwrite`, it fails if the file has changed since this window read or wrote it."""
         self.saving.finish()
         project = self._session.project
+        as_saved = Project(*at_first_step(project.document, project.view))
         inputs = list(self.inputs)
         known = [file for file in self._digests if same_file(file, path)]
         expected = self._digests[known[0]] if known and not overwrite else None
@@ -285,7 +287,7 @@ class ProjectFiles(QObject):
         def save() -> str:
             for source in inputs:
                 check_apart(path, source)
-            return saved_project.save_project(path, project, expected)
+            return saved_project.save_project(path, as_saved, expected)
 
         def saved(digest: str) -> None:
             self._session.bundled = False

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from . import export as export_dialog
     from . import export_offers
     from . import help as help_dialogs
-    from . import notes as notes_dialog
     from . import picture_shape as picture_shape_dialog
     from . import preview as preview_dialogs
 else:
@@ -17,6 +16,5 @@ else:
     export_dialog = LateModule(".export", __package__)
     export_offers = LateModule(".export_offers", __package__)
     help_dialogs = LateModule(".help", __package__)
-    notes_dialog = LateModule(".notes", __package__)
     picture_shape_dialog = LateModule(".picture_shape", __package__)
     preview_dialogs = LateModule(".preview", __package__)

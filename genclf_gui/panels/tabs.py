@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.exercises.writing import open_slot
 from core.language import N_, _
 
 from ..context import WindowContext
@@ -67,12 +68,13 @@ class Panels(QWidget):
         context.session.setup_changed.connect(self._offer_tabs)
         context.session.loaded.connect(self._on_loaded)
         self._tabs.currentChanged.connect(self._refresh_panels)
+        self._tabs.currentChanged.connect(context.page_changed)
         context.panel_wanted.connect(self.show_panel)
-        self._tabs.currentChanged.connect(self._card.refresh_if_visible)
         context.page_changed.connect(self._card.refresh_if_visible)
         layout = column(self._card, self._tabs, self._start, spacing=0)
         layout.setAlignment(self._card, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
+        self._layout = layout
         layout.setStretchFactor(self._tabs, 1)
         layout.setStretchFactor(self._start, 1)
         self._offer_tabs()
@@ -88,6 +90,10 @@ class Panels(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._panels:
             QTimer.singleShot(0, self, lambda: self.current)
+
+    def add_on_top(self, widget: QWidget) -> None:
+        self._layout.insertWidget(0, widget)
+        widget.show()
 
     def make_all(self) -> None:
         for name in TITLES:
@@ -196,6 +202,7 @@ class Panels(QWidget):
         self._enlarge.setVisible(can_enlarge)
         if session.document.notes or not session.document.is_blank:
             self._begun = True
+        self._card.setHidden(open_slot(session.document) is not None)  # the editor stands in its place
         self._start.setVisible(not self._begun)
         self._tabs.setVisible(self._begun and bool(offered))
         if self._card.alone != (not offered):

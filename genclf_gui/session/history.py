@@ -40,6 +40,12 @@ class UndoStack(QUndoStack):
         while self.unconfirmed:
             self.push(self.unconfirmed.pop(0))
 
+    def amend(self, old: Document, new: Document) -> None:
+        """If the last step led to `old`, it now leads to `new`."""
+        last = self.unconfirmed[-1] if self.unconfirmed else self.command(self.index() - 1)
+        if isinstance(last, UndoStep) and last.after is old:
+            last.after = new
+
     def undo(self) -> None:
         if self.unconfirmed:
             self.unconfirmed.pop().undo()

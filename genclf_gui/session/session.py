@@ -134,7 +134,9 @@ class Session(QObject):
     def unexplained(self) -> frozenset[str]:
         """The parts of the window that the lesson's present step hides."""
         notes = self.document.notes
-        return notes.step(self.view.step).hides if notes and notes.steps else frozenset()
+        if notes is None or not notes.steps or notes.writing:
+            return frozenset()
+        return notes.step(self.view.step).hides
 
     @property
     def modified(self) -> bool:
@@ -324,6 +326,14 @@ class Session(QObject):
             self.show_message(None)
             view = self._view_of(document)
             self._show(document, view, self.fitter.prepare(document, view))
+
+    def amend(self, document: Document) -> None:
+        """For a change to the notes that follows from the last edit or from the view, and is no step of undo itself."""
+        self.history.amend(self.document, document)
+        if self._unconfirmed is self.document:
+            self._unconfirmed = document
+        self._show(document, self.view, self.fitter.prepare(document, self.view))
+        self.set_saved(False)
 
     def load(self, project: Project, remarks: Iterable[Notice] = (), bundled: bool = False) -> None:
         self.unloading.emit()

@@ -173,7 +173,8 @@ def is_shortened(text, widget):
         return "…" not in owner.toPlainText()
     if hasattr(owner, "model"):
         model = owner.model()
-        cells = (model.index(i, j).data() for i in range(model.rowCount()) for j in range(model.columnCount()))
+        columns = 1 if model.inherits("QAbstractListModel") else model.columnCount()
+        cells = (model.index(i, j).data() for i in range(model.rowCount()) for j in range(columns))
         return not any(text.words in str(cell) for cell in cells)
     return True
 

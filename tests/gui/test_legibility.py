@@ -19,7 +19,6 @@ PENGUINS = RESOURCES / "examples" / "penguins.csv"
 DIALOGS = (
     "export",
     "command-search",
-    "notes",
     "losses",
     "samples",
     "rename-class",
@@ -95,6 +94,10 @@ def tabs(user):
     user.choose("sidebar")
     user.press("unfold-notices")
     yield "the list of notices", user.find("notice-list")
+    user.choose("notes")
+    for page in each_page(user, user.find("lesson-pages")):
+        yield f"the lesson editor, {page}", user.window
+    user.press("lesson-done")
     user.choose("new-problem")
     yield from each_tab(user)
     user.session.set_saved(True)

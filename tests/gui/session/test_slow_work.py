@@ -6,7 +6,7 @@ from threading import Event, current_thread, main_thread
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication, QPainter, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from core import Dataset, ModelSpec
 from core.analysis.analysis import analyse
@@ -268,18 +268,18 @@ def test_a_long_bayes_error_has_progress_and_ends_with_cancel_or_with_the_window
 def test_long_notes_are_set_once_when_the_typing_pauses(user, monkeypatch):
     rows = "".join(f"| {row} | a | b | c | d |\n" for row in range(500))
     user.choose("notes")
-    editor = user.dialog.findChild(QPlainTextEdit)
+    editor = user.find("Text of the step")
     shown = []
     monkeypatch.setattr(NotesLabel, "setHtml", lambda _label, html: shown.append(html))
-    editor.setPlainText(f"| 1 | 2 | 3 | 4 | 5 |\n|-|-|-|-|-|\n{rows}\n")
+    editor.setPlainText(f"| 1 | 2 | 3 | 4 | $5 |\n|-|-|-|-|-|\n{rows}\n")
     editor.moveCursor(QTextCursor.MoveOperation.End)
     for letter in "end":
         editor.insertPlainText(letter)
+    user.session.finish_typing()
     assert not shown
     user.wait()
     (html,) = shown
     assert html.count("<td>") == 2500 and "end" in html
-    editor.window().hide()
 
 
 def test_a_large_problem_is_read_and_solved_off_the_window_s_thread(user, monkeypatch, tmp_path):
