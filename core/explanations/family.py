@@ -30,6 +30,7 @@ from ..models.linear import Linear
 from ..models.quadratic import Quadratic
 from ..notices import Refusal
 from .arithmetic import as_term
+from .notation import Notation
 from .parameters import Pair, Parameters, log_posteriors, parameters_of
 from .steps import DerivationStep, Subject, bayes_step, priors_step
 
@@ -135,7 +136,11 @@ class Family(Generic[C, D]):
 
     def main_steps(self, steps: Sequence[DerivationStep]) -> list[DerivationStep]:
         """Those of a derivation that the short report has: the ones that find a number which the answer needs."""
-        asides = {*ASIDES, "density"} if self.model.is_estimated else ASIDES  # a given density is what is given
+        asides = set(ASIDES)
+        if self.model.is_estimated:
+            asides.add("density")  # only a given one has numbers
+        if Notation(self.model).shared:
+            asides.add("A")  # which is 0
         return [step for step in steps if step.lines and step.key not in asides]
 
     def example_row(self, subject: Subject) -> ExampleRow:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import Document, View
-from ...content.elements import GAP, Cell, Content, Equation, Formula, Grid, Name, Paragraph, Term
+from ...content.elements import GAP, Cell, Content, Element, Equation, Formula, Grid, Name, Paragraph
 from ...content.numbers import number
 from ...content.plain import plain_text
 from ...data.blocks import UNLABELLED
@@ -28,7 +27,8 @@ MOST_ROWS = 20  # of a textbook's table
 MOST_COLUMNS = 8
 MOST_COORDINATES = 3  # of a point that is written as (1, 2, 3)
 SHORT_DIGITS = 4  # of a fraction that nobody asked for
-LINE_WIDTH = 84  # characters
+LINE_WIDTH = 130  # characters; a document breaks a line that is too wide for it between two equations
+TABLE_WIDTH = 84
 
 # The steps whose lines show how they are worked out, and so need no formula.
 SELF_EXPLAINING = ("priors", "density", "mean", "covariance", "shared", "inverse", "A", "w", "b", "boundary", "risk")
@@ -92,7 +92,7 @@ def _listed_rows(analysis: Analysis) -> Content:
         if k in names:
             table.append([*map(written_value, columns, row), names[k]])
     on_its_side = Grid([], list(zip(*table, strict=True)))
-    if _width(on_its_side) <= LINE_WIDTH:
+    if _width(on_its_side) <= TABLE_WIDTH:
         return [on_its_side]
     return [Grid(table[0], table[1:])]
 
@@ -125,25 +125,28 @@ def _label(step: DerivationStep) -> str:
 
 def _in_brief(step: DerivationStep) -> Content:
     if step.formulas and step.key not in SELF_EXPLAINING:
-        return [Paragraph(_label(step)), *map(Formula, step.formulas), *_side_by_side(step.lines)]
+        return [Paragraph(_label(step)), *map(Formula, step.formulas), *side_by_side(step.lines)]
     first, *rest = step.lines
-    return _side_by_side([Equation([Name(_label(step)), GAP, *first.terms]), *rest])
+    return side_by_side([Equation([Name(_label(step)), GAP, *first.terms]), *rest])
 
 
-def _side_by_side(equations: Sequence[Equation]) -> Content:
-    """As many on each line as fit."""
-    lines: list[list[Term]] = []
-    for equation in equations:
-        if lines and _width(Equation([*lines[-1], GAP, *equation.terms])) <= LINE_WIDTH:
-            lines[-1] += [GAP, *equation.terms]
-        else:
-            lines.append(list(equation.terms))
-    return [Equation(terms) for terms in lines]
+def side_by_side(content: Sequence[Element]) -> Content:
+    """With as many equations on each line as fit."""
+    packed: Content = []
+    for element in content:
+        before = packed[-1] if packed else None
+        if isinstance(before, Equation) and isinstance(element, Equation):
+            both = Equation([*before.terms, GAP, *element.terms])
+            if _width(both) <= LINE_WIDTH:
+                packed[-1] = both
+                continue
+        packed.append(element)
+    return packed
 
 
-def _width(element: Equation | Grid) -> float:
+def _width(element: Equation | Grid) -> int:
     """In characters, as a terminal would print it."""
-    return max(map(len, plain_text([element]).splitlines()), default=math.inf)
+    return max(map(len, plain_text([element]).splitlines()))
 
 
 def _counted_tables(model: Model) -> Content:
@@ -157,4 +160,4 @@ def _counted_tables(model: Model) -> Content:
     joined = Grid([_("Class"), *model.classes], rows)
     header, *by_class = zip(joined.header, *rows, strict=True)
     on_its_side = replace(joined, header=header, rows=by_class)
-    return [on_its_side if _width(on_its_side) <= LINE_WIDTH else joined]
+    return [on_its_side if _width(on_its_side) <= TABLE_WIDTH else joined]

@@ -23,7 +23,7 @@ from ...explanations.pages.evaluate import confusion_grid, error_finding, errors
 from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.principal import scree_results
 from ...explanations.pages.probe import brief_probe_content, probe_content, probe_values
-from ...explanations.pages.short import data_content, has_simple_fractions, main_steps_content
+from ...explanations.pages.short import data_content, has_simple_fractions, main_steps_content, side_by_side
 from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
 from ...explanations.pages.summary import changed_settings, parameter_content, settings_content
@@ -51,7 +51,7 @@ from .python import python_module
 from .report_forms import SECTIONS, usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
-SMALL_PAGE = Page(width=4.4, height=2.3, dpi=220, font_size=7)  # of the short form's figure
+SMALL_PAGE = Page(width=4.6, height=2.3, dpi=220, font_size=8)  # of the short form's figure
 ADVICE = ("default-model", "few-rows", "small-class")  # notices that say nothing of how the numbers were reached
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
@@ -278,8 +278,9 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
         if name == "statistics":
             sections |= statistics_sections(report) if report.statistics or "parameters" in report.sections else {}
         elif name in report.sections:
-            untitled = short and name == "settings"  # it stands under the report's own title
-            sections["" if untitled else _(SECTIONS[name])] = makers[name]()
+            is_preamble = short and name in ("settings", "data")  # these stand under the report's own title
+            title = "" if is_preamble else _(SECTIONS[name])
+            sections[title] = [*sections.get(title, ()), *makers[name]()]
     return _without_repeats(sections, {notice.message for notice in report.notices})
 
 
@@ -319,8 +320,9 @@ def probe_section(report: Report) -> Content:
         return []
     if report.hides_probe:
         return [Paragraph(PROBE_IS_A_ROW.message)]
-    answer = brief_probe_content if report.form.short else probe_content
-    return [*probe_values(model, row), *answer(model, row, report.pair)]
+    if report.form.short:
+        return [*probe_values(model, row), *side_by_side(brief_probe_content(model, row, report.pair))]
+    return [*probe_values(model, row), *probe_content(model, row, report.pair)]
 
 
 def statistics_sections(report: Report) -> dict[str, Results]:
