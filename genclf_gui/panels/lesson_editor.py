@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from core.analysis.document import Document, LessonStep, Notes, PictureSlot, Prediction
 from core.exercises import writing
+from core.exercises.quantities import QUANTITIES
 from core.language import N_, _
 
 from ..context import SessionView, WindowContext
@@ -51,7 +52,7 @@ CONTROLS = {  # those that a step can point at
     "": N_("Nothing"),
     "model": N_("Model"),
     "shared": N_("Shared covariance"),
-    "priors": N_("Priors"),
+    "given": N_("The priors' sliders"),
     "threshold": N_("Threshold"),
     "layers": N_("Layers"),
     "tool:point": N_("Point"),
@@ -140,12 +141,15 @@ class LessonEditor(SessionView):
         self._has_start.setToolTip(_("Without one, it leaves the canvas as it is, and keeps no copy of the rows."))
         self._markdown = check_box(_("Markdown, with formulas such as $x^2$"), self._set_markdown)
         self._hides = TickMenu(_("Hide from students"), PARTS, lambda names: writer.change(hides=frozenset(names)))
+        numbers = {key: quantity.title for key, quantity in QUANTITIES.items()}
+        self._watch = TickMenu(_("Numbers to keep in sight"), numbers, lambda keys: writer.change(watch=keys))
+        self._watch.setToolTip(_("Each is shown before and after. With none ticked, the usual ones that change are."))
         pages = {
             _("Text"): column(self._text),
             _("Question"): column(self._question, self._choices, spacing=3),
             _("Task"): column(self._task, self._has_result, row(label(_("Point at")), self._pointer), spacing=3),
             _("Explanation"): column(self._outcome),
-            _("More"): column(self._hides, self._has_start, self._markdown, None),
+            _("More"): column(self._watch, self._hides, self._has_start, self._markdown, None),
         }
         self._page_titles = list(pages)
         for title, layout in pages.items():
@@ -285,6 +289,7 @@ class LessonEditor(SessionView):
         controls.setdefault(step.pointer, _("Another control"))
         self._pointer.set_options(controls)
         self._pointer.show_value(step.pointer)
+        self._watch.show_ticks(step.watch)
         self._hides.show_ticks(step.hides)
         marks = [" •" if part else "" for part in (step.text, step.prediction, step.task or step.sets_up, step.outcome)]
         is_unfinished = step.prediction is not None and not writing.is_complete(step.prediction)

@@ -21,7 +21,7 @@ def picture(document):
 
 
 def two_steps():
-    document = table(*clouds(2, 2, 20))
+    document = table(*clouds(20, 2, 2))
     document = writing.begin_writing(document, picture(document), 0)
     document = replace(document, exercise=Exercise((Question("mean", document.dataset.class_names[0]),)))
     return writing.add_step(document, picture(document), 1)
