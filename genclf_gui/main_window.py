@@ -28,7 +28,7 @@ from .commands.late import help_page, search
 from .commands.menus import build_menus
 from .commands.project_files import ProjectFiles
 from .commands.recovery import Autosave, RecoveryFile, claim_abandoned_file
-from .commands.view import add_preference_actions, add_view_actions
+from .commands.view import add_notation_actions, add_preference_actions, add_view_actions
 from .context import WindowContext
 from .dialogs.late import help_dialogs
 from .late import load_before_the_first_click
@@ -137,6 +137,7 @@ class MainWindow(QMainWindow):
         add_class_actions(context, self)
         add_view_actions(context)
         add_analysis_actions(context, self._exporting)
+        add_notation_actions(context, self._preferences)
         add_preference_actions(context, self._preferences, self._rebuild_all)
         for at, (name, title) in enumerate(lesson_titles().items(), 1):
             context.add(f"lesson:{name}", f"{at}. {title}", partial(self._start_lesson, f"lesson:{name}"))

@@ -1,4 +1,4 @@
-"""What is remembered between runs: recent files, the layout, the theme, the size of text and the language."""
+"""What is remembered between runs: recent files, the layout, the theme, the size of text, language and notation."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
+
+from core.content.symbols import NOTATIONS, USUAL_NOTATION
 
 MOST_RECENT = 8
 AUTOMATIC = "system"
@@ -55,6 +57,12 @@ class Preferences:
         """One of TEXT_SIZES."""
         sizes = {str(size): size for size in TEXT_SIZES}
         return sizes.get(self.choice("text-size"), NORMAL_TEXT)
+
+    @property
+    def notation(self) -> str:
+        """The last that was chosen. New work starts in it; a project has its own."""
+        chosen = self.choice("notation")
+        return chosen if chosen in NOTATIONS else USUAL_NOTATION
 
     @property
     def recent(self) -> list[str]:

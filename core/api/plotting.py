@@ -127,7 +127,7 @@ def _plot_chart(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any])
 def _spec_for(model: Model, data: Dataset) -> ModelSpec:
     """Settings that choose the model's own columns and classes. They are never fitted."""
     classes = None if set(data.class_names) == set(model.classes) else model.classes
-    return ModelSpec(model=model.spec.model, features=model.inputs, classes=classes)
+    return ModelSpec(model=model.spec.model, features=model.inputs, classes=classes, notation=model.spec.notation)
 
 
 def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:

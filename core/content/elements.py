@@ -240,6 +240,8 @@ def is_tight(before: Term, after: Term) -> bool:
     """Whether no space stands between two terms."""
     if before in OPENING or after in CLOSING:
         return True
+    if isinstance(before, Symbol):
+        return after == "(" and before.letter in ("g", "J")  # the names of functions
     return after == "(" and before in ("ln", "exp", "softmax")
 
 

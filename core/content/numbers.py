@@ -250,18 +250,6 @@ def class_symbol(name: str) -> str:
     return "C" + name.translate(LOWERED) if re.fullmatch("-?[0-9]+", name) else name
 
 
-def posterior_name(name: str) -> str:
-    return f"P({class_symbol(name)} | x)"
-
-
-def likelihood_name(name: str) -> str:
-    return f"p(x | {class_symbol(name)})"
-
-
-def risk_name(name: str) -> str:
-    return f"R({class_symbol(name)} | x)"
-
-
 def elided(items: Sequence[T], most: int) -> list[T | None]:
     """The items; or, if there are too many, the first ones, None for the gap, and the last."""
     return list(items) if len(items) <= most else [*items[: most - 2], None, items[-1]]

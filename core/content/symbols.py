@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ..language import N_, _
-from .elements import Content, Element, Equation, Fold, Formula, Grid, Symbol, Term
+from .elements import Content, Element, Equation, Fold, Formula, Grid, Name, Symbol, Term
 from .numbers import LOWERED, class_symbol
 
 T = TypeVar("T")
 
-# In a general formula: the C of C_k, and the bias b or b_k, but not a letter of a command such as \bar
+# In a general formula: the C of C_k, and the bias b or b_k, but not a letter of a command such as \bar, nor \mathrm{b}
 _CLASS = re.compile(r"(?<![A-Za-z\\])C(?=_)")
-_BIAS = re.compile(r"(?<![A-Za-z\\])b(?![A-Za-z])(?:_(\w))?")
+_BIAS = re.compile(r"(?<![A-Za-z\\])(?<!mathrm\{)b(?![A-Za-z])(?:_(\w))?")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Symbols:
     title: str  # not yet translated
     letter: str  # of a class
     latex_letter: str
+    index: str  # of any class, as in gᵢ(x)
+    before_z: tuple[Term, ...]  # another name of the log odds, with its =
+    risk_formula: str
     bias_letter: str
     bias_index: str  # the 0 of w₀
     action_letter: str  # of a decision; without one, a decision goes by its class
@@ -51,9 +54,14 @@ class Symbols:
         """Class k within a probability: ham, or ω₁."""
         return self.indexed(self.tag(k))
 
-    def named(self, k: int) -> str:
-        """Class k in a heading or a legend: ham, or ham (ω₁)."""
-        return f"{self.classes[k]} ({self.event(k)})" if self.numbers_classes else self.classes[k]
+    def named(self, k: int, short: str = "") -> str:
+        """Class k in a heading or a legend: ham, or ham (ω₁). `short` stands for a name that would not fit."""
+        name = short or self.classes[k]
+        return f"{name} ({self.event(k)})" if self._needs_key(k) else name
+
+    def _needs_key(self, k: int) -> bool:
+        """Not for a class that is called ω1 already."""
+        return self.numbers_classes and self.classes[k].translate(LOWERED) != self.event(k)
 
     def prior(self, k: int) -> str:
         return f"P({self.event(k)})"
@@ -63,6 +71,30 @@ class Symbols:
 
     def posterior(self, k: int) -> str:
         return f"P({self.event(k)} | x)"
+
+    def posterior_title(self, k: int) -> str:
+        """For an axis or a colour bar, which must say for itself what ω₁ is."""
+        return self._with_key(self.posterior(k), k)
+
+    def likelihood_title(self, k: int) -> str:
+        return self._with_key(self.likelihood(k), k)
+
+    def _with_key(self, title: str, k: int) -> str:
+        if self._needs_key(k) and self.classes[k] != self.tag(k):
+            return f"{title}, {self.event(k)} = {self.classes[k]}"
+        return title
+
+    @property
+    def any_likelihood(self) -> str:
+        return f"p(x | {self.letter})"
+
+    @property
+    def any_joint(self) -> str:
+        return f"P({self.letter}) {self.any_likelihood}"
+
+    @property
+    def any_posterior(self) -> str:
+        return f"P({self.letter} | x)"
 
     def action(self, j: int) -> str:
         """The decision for class j: ham, or α₁. The one after the last class is to decline."""
@@ -91,6 +123,12 @@ class Symbols:
         """λ with its indices, in LaTeX."""
         row, column = self.loss_order(true, decided)
         return rf"\lambda_{{{row}{column}}}"
+
+    @property
+    def loss_meaning(self) -> str:
+        if self.rows_are_decisions:
+            return _("λ has the decision first and the true class second.")
+        return _("λ has the true class first and the decision second.")
 
     @property
     def loss_corner(self) -> str:
@@ -150,6 +188,9 @@ OURS = Symbols(
     N_("genclf (C₁, b)"),
     letter="C",
     latex_letter="C",
+    index="k",
+    before_z=(),
+    risk_formula=r"R(j|x)=\sum_k\lambda_{kj}P(C_k|x)",
     bias_letter="b",
     bias_index="",
     action_letter="",
@@ -160,6 +201,9 @@ DUDA_HART_STORK = Symbols(
     N_("Duda, Hart and Stork (ω₁, w₀)"),
     letter="ω",
     latex_letter=r"\omega",
+    index="i",
+    before_z=(Name("g(x)"), "="),
+    risk_formula=r"R(\alpha_i|x)=\sum_j\lambda_{ij}P(\omega_j|x)",
     bias_letter="w",
     bias_index="0",
     action_letter="α",

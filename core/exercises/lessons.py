@@ -17,7 +17,10 @@ NEAR_ENOUGH = 0.7  # of the way from a setting's start to where the step wants i
 
 def take_step(document: Document, step: LessonStep) -> Document:
     """What a lesson's step asks for."""
-    after = replace(document, spec=step.spec or document.spec)
+    spec = step.spec or document.spec
+    if spec.notation != document.spec.notation:  # that is the reader's choice
+        spec = spec.changed(notation=document.spec.notation)
+    after = replace(document, spec=spec)
     if step.data is not None:
         after = replace(
             after.holding(step.data, step.problem),

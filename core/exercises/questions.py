@@ -137,10 +137,15 @@ def prompt(question: Question, model: Model) -> str:
     right_answer(question, model)
     if question.kind in ("w", "b"):
         log_odds = model.contrast(position(question.of, model), position(question.against, model))
-        z = "z = w·x + b" if log_odds and log_odds.A is None else "z = xᵀAx + w·x + b"
+        b = model.symbols.bias
+        z = f"z = w·x + {b}" if log_odds and log_odds.A is None else f"z = xᵀAx + w·x + {b}"
+        name = b if question.kind == "b" else "w"
         wording = _("Find {name} in {z}, the log odds of class {first} against class {second}.")
         return wording.format(
-            name=question.kind, z=z.replace(" ", "\u00a0"), first=question.of, second=question.against
+            name=name,
+            z=z.replace(" ", "\u00a0"),
+            first=_named(question.of, model),
+            second=_named(question.against, model),
         )
     if question.kind == "covariance" and not question.of:
         return _("Find the covariance that the classes share.")
@@ -151,7 +156,12 @@ def prompt(question: Question, model: Model) -> str:
         "risk": _("Find the conditional risk of deciding on class {name} at {point}."),
         "decision": _("Which decision is taken at {point}?"),
     }[question.kind]
-    return wording.format(name=question.of, point=_point_words(question, model) if question.at else "")
+    name = _named(question.of, model) if question.of else ""
+    return wording.format(name=name, point=_point_words(question, model) if question.at else "")
+
+
+def _named(name: str, model: Model) -> str:
+    return model.symbols.named(position(name, model))
 
 
 def _point_words(question: Question, model: Model) -> str:

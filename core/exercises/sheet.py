@@ -19,9 +19,11 @@ from ..content.elements import (
     Symbol,
     Term,
 )
+from ..content.symbols import Symbols
 from ..data.blocks import UNLABELLED
 from ..data.numbers import typed_name
 from ..explanations.arithmetic import as_term
+from ..explanations.losses import loss_grid
 from ..explanations.notation import Notation
 from ..explanations.pages.probe import written_point, written_value
 from ..explanations.pages.summary import settings_content
@@ -32,7 +34,6 @@ from ..language import N_, _
 from ..notices import Refusal
 from ..plane.build import build_scene
 from ..plane.scene import Scene
-from .answers import decision_title, decisions
 from .edits import end_exercise, start_again
 from .questions import prompt
 from .solutions import solution_content, view_for
@@ -122,7 +123,7 @@ def givens_content(analysis: Analysis) -> Content:
         if not is_generated or document.spec.given:  # a generated exercise's notes name the default settings
             content.insert(0, _settings(model))
     elif document.problem.levels:
-        content = _tables(document.problem)
+        content = _tables(document.problem, model.symbols)
     else:
         content = _gaussians(document.problem, Notation(model))
     return [*content, *_losses(model)]
@@ -153,7 +154,8 @@ def _rows(analysis: Analysis) -> Content:
     content: Content = []
     for k in classes:
         points = ", ".join(written_point(row) for label, row in labelled_rows if label == k)
-        content.append(Paragraph(_("Class {name}: {points}").format(name=names[k], points=points)))
+        title = analysis.deciding().symbols.named(classes.index(k))
+        content.append(Paragraph(_("Class {name}: {points}").format(name=title, points=points)))
     return content
 
 
@@ -176,13 +178,13 @@ def _gaussians(problem: GivenProblem, notation: Notation) -> Content:
     return content
 
 
-def _tables(problem: GivenProblem) -> Content:
-    rows: list[list[Cell]] = [["P(C)", *problem.priors]]
+def _tables(problem: GivenProblem, symbols: Symbols) -> Content:
+    rows: list[list[Cell]] = [[f"P({symbols.letter})", *problem.priors]]
     for j, feature in enumerate(problem.features):
         for v, level in enumerate(problem.levels[j]):
             probabilities = [given.probabilities[j][v] for given in problem.classes]
-            rows.append([f"P({feature} = {level} | C)", *probabilities])
-    header = [_("Class"), *problem.class_names]
+            rows.append([f"P({feature} = {level} | {symbols.letter})", *probabilities])
+    header = [_("Class"), *map(symbols.named, range(len(problem.classes)))]
     return [Grid(header, rows[at : at + MOST_ROWS]) for at in range(0, len(rows), MOST_ROWS)]
 
 
@@ -190,8 +192,4 @@ def _losses(model: Model) -> Content:
     decision = model.decision
     if not decision.by_risk and (decision.costs == 1).all():
         return []
-    rows = [[name, *map(typed_name, row)] for name, row in zip(model.classes, decision.losses.tolist(), strict=True)]
-    return [
-        Paragraph(_("The losses, with a row for each true class and a column for each decision:")),
-        Grid([_("True class"), *map(decision_title, decisions(model))], rows),
-    ]
+    return [Paragraph(_("The losses:")), loss_grid(model)]

@@ -154,8 +154,8 @@ def _wrong_posteriors(question: Question, model: Model) -> Iterator[tuple[str, F
     logs = _log_likelihoods(question, model)
     log_priors = model.bayes.log_priors
     yield _("That leaves out the prior. Multiply each likelihood by its class's prior."), _softmax(logs)
-    yield _("That uses P(C) p(x | C) as it is. Divide by its sum over the classes."), np.exp(logs + log_priors)
-    yield _("That uses the likelihood p(x | C) in place of the posterior."), np.exp(logs)
+    yield _("That is prior × likelihood as it stands. Divide by its sum over the classes."), np.exp(logs + log_priors)
+    yield _("That uses the likelihood in place of the posterior."), np.exp(logs)
     yield _("That uses the prior in place of the posterior."), model.bayes.priors
     try:
         determinants = np.array([normal.covariance.log_determinant for normal in normals(model)])

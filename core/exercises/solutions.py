@@ -17,7 +17,7 @@ from ..content.elements import (
     Symbol,
     Term,
 )
-from ..content.numbers import figure, posterior_name, risk_name, shows_exactly
+from ..content.numbers import figure, shows_exactly
 from ..explanations.arithmetic import as_term
 from ..explanations.fractions import fractions_of, shown_model, with_decimal
 from ..explanations.notation import B, Notation, W
@@ -39,7 +39,7 @@ def solution_content(question: Question, analysis: Analysis) -> Content:
         return [Paragraph(_("Decision: {name}").format(name=names))]
     if question.kind in ("posterior", "risk"):
         return [Equation(_at_a_point(question, model, float(value)))]
-    return [Equation(_parameter(question, model, value))]
+    return [model.symbols.equation(Equation(_parameter(question, model, value)))]
 
 
 def _parameter(question: Question, model: Model, value: Floats) -> list[Term]:
@@ -74,11 +74,11 @@ def _at_a_point(question: Question, model: Model, value: float) -> list[Term]:
         result += ["=" if shows_exactly(figure(value)) else "≈", value]
     if question.kind == "posterior":
         exact_result = isinstance(result[0], Fraction)
-        return [Name(posterior_name(question.of)), "=" if exact_result else "≈", *result]
+        return [Name(model.symbols.posterior(k)), "=" if exact_result else "≈", *result]
     terms: list[Term] = []
     for loss, posterior in zip(loss_table(model)[:, k].tolist(), posteriors(question, model).tolist(), strict=True):
         terms += ["+", simplest(loss), "·", simplest(posterior)]
-    return [Name(risk_name(question.of)), "=", *terms[1:], "=", *result]
+    return [Name(model.symbols.risk(k)), "=", *terms[1:], "=", *result]
 
 
 # The working

@@ -104,7 +104,8 @@ class Family(Generic[C, D]):
         rows: list[list[Cell]] = []
         for k, name in enumerate(self.model.classes):
             bar = Bar(math.exp(logs[k]), name)
-            rows.append([name, rule.priors[k], rule.likelihoods[k], rule.joints[k], rule.posteriors[k], bar])
+            title = self.model.symbols.named(k)
+            rows.append([title, rule.priors[k], rule.likelihoods[k], rule.joints[k], rule.posteriors[k], bar])
         content: Content = [
             Grid(["", _("prior"), _("× likelihood"), _("= joint"), _("→ posterior"), ""], rows),
             Paragraph(_("Each joint is divided by their sum, p(x) = {sum}.").format(sum=number(rule.evidence))),
@@ -219,7 +220,7 @@ class Family(Generic[C, D]):
 
     def linear_form_note(self, factor: Factor[D], linear: bool) -> str:
         """A remark on how this density enters z, which may or may not have the form w·x + b."""
-        return "" if linear else _("Under this density z is not w·x + b.")
+        return "" if linear else _("Under this density z is not w·x + {b}.").format(b=self.model.symbols.bias)
 
     def density_details(self, x: Floats, pair: Pair) -> Content:
         """How the likelihood of x comes about."""

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..content.elements import Cell, Content, Equation, Grid, Heading, Name, Paragraph, Symbol, Term
-from ..content.numbers import elided, number, posterior_name, risk_name
+from ..content.elements import Cell, Content, Equation, Fold, Grid, Heading, Name, Paragraph, Symbol, Term
+from ..content.numbers import elided, number
+from ..content.symbols import Symbols
 from ..data.numbers import as_fraction, typed_name
 from ..fitting.late import exact_forms
-from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import _
@@ -45,12 +45,34 @@ def loss_content(model: Model) -> Content:
         return []
     content: Content = [Heading(_("Losses"))]
     if len(model.classes) <= MOST_IN_TABLE:
-        actions = [*model.classes, DECLINED_NAME][: decision.losses.shape[1]]
-        rows: list[list[Cell]] = [
-            [name, *map(loss_term, row)] for name, row in zip(model.classes, decision.losses.tolist(), strict=True)
-        ]
-        content.append(Grid([_("true ↓  decided →"), *actions], rows))
+        content.append(loss_grid(model))
     return [*content, *map(Paragraph, rule_lines(model))]
+
+
+def loss_grid(model: Model) -> Grid:
+    """In the direction of the model's notation, with a corner that says which that is."""
+    symbols = model.symbols
+    losses = model.decision.losses
+    true = [symbols.named(k) for k in range(len(model.classes))]
+    names = [*model.classes, _("Decline")][: losses.shape[1]]
+    decided = [symbols.named_action(j, name) for j, name in enumerate(names)]
+    down, across = symbols.loss_order(true, decided)
+    entries = symbols.loss_rows(losses.tolist())
+    rows: list[list[Cell]] = [[title, *map(loss_term, row)] for title, row in zip(down, entries, strict=True)]
+    return Grid([symbols.loss_corner, *across], rows)
+
+
+def loss_folds(model: Model) -> list[Fold]:
+    """The table behind a sum of risks, if it is small enough to show."""
+    if len(model.classes) > MOST_IN_TABLE:
+        return []
+    return [Fold(_("The loss table"), lambda: [loss_grid(model)], "losses")]
+
+
+def threshold_formula(symbols: Symbols) -> str:
+    """The log odds at which two decisions have the same risk."""
+    loss = symbols.loss
+    return rf"\ln\frac{{{loss(2, 1)}-{loss(2, 2)}}}{{{loss(1, 2)}-{loss(1, 1)}}}"
 
 
 def rule_in_brief(spec: ModelSpec) -> str:
@@ -76,7 +98,7 @@ def rule_lines(model: Model) -> list[str]:
         actions.reverse()
         levels = [1 / (1 + odds) for odds in reversed(_odds(model))]
     ends = ["", *map(_level_text, levels), ""]
-    posterior = posterior_name(model.classes[positive])
+    posterior = model.symbols.posterior(positive)
     lines = []
     for action, (low, high) in zip(actions, pairwise(ends), strict=True):
         if low and high:
@@ -93,7 +115,9 @@ def rule_lines(model: Model) -> list[str]:
 
 
 def _verdict(model: Model, action: int) -> str:
-    return _("Decide {name}").format(name=model.classes[action]) if action < len(model.classes) else _("Decline")
+    if action == len(model.classes):
+        return _("Decline")
+    return _("Decide {name}").format(name=model.symbols.named(action))
 
 
 def _odds(model: Model) -> list[Fraction]:
@@ -118,7 +142,10 @@ def boundary_lines(model: Model, z: Sequence[Term], first: int, second: int) -> 
         if math.isnan(threshold):
             return [Paragraph(_("With this loss table, z alone does not decide between these two classes."))]
         return [Equation([title, *z, "=", threshold])]
-    lines: Content = [Equation([title, *z, "=", *_logarithm(odds)]) for odds in reversed(_odds(model))]
+    levels = _odds(model)
+    if first == 1:  # z is then the logarithm of the second class's odds
+        levels = [1 / odds for odds in reversed(levels)]
+    lines: Content = [Equation([title, *z, "=", *_logarithm(odds)]) for odds in reversed(levels)]
     return lines or [Paragraph(_("With these losses the decision is the same everywhere, so there is no boundary."))]
 
 
@@ -126,10 +153,10 @@ def threshold_lines(model: Model) -> list[Equation]:
     """With two classes: the z at which deciding either has the same risk, worked out from the table."""
     if len(model.classes) != 2:
         return []
-    z = model.decision.threshold(0, 1)
+    z = model.decision.threshold(*model.pair)
     if math.isnan(z):
         return []
-    (a, b), (c, d) = model.decision.losses[:, :2].tolist()
+    (a, b), (c, d) = model.decision.losses[np.ix_(model.pair, model.pair)].tolist()
 
     def less(x: float, y: float) -> list[Term]:
         return ["(", loss_term(x), "+" if y < 0 else "−", loss_term(abs(y)), ")"]
@@ -162,32 +189,29 @@ def risk_lines(model: Model, posteriors: Posteriors) -> list[Equation]:
         total = np.dot(exact_forms.fractions(losses), np.array(posteriors)) if exact else float(np.dot(losses, shares))
         if terms[0] == "+":
             del terms[0]
-        lines.append(Equation([_risk(model.classes[j]), "=", *terms, "=", total]))
+        lines.append(Equation([Name(model.symbols.risk(j)), "=", *terms, "=", total]))
     if decision.reject is not None:
-        lines.append(Equation([_risk(_("decline")), "=", loss_term(decision.reject)]))
+        lines.append(Equation([Name(model.symbols.risk(len(model.classes))), "=", loss_term(decision.reject)]))
     return lines
-
-
-def _risk(action: str) -> Name:
-    return Name(risk_name(action))
 
 
 def verdict_text(model: Model, posteriors: Posteriors, chosen: int) -> str:
     """Why this action is taken, above all where it is not the likeliest class."""
     if chosen == DECLINED:
         return _("Every class has a risk above the loss of declining, so the model declines.")
+    named = model.symbols.named
     likeliest = max(range(len(posteriors)), key=lambda k: posteriors[k])
     if math.isclose(posteriors[likeliest], posteriors[chosen]):
-        return _("Deciding {name} has the least risk.").format(name=model.classes[chosen])
+        return _("Deciding {name} has the least risk.").format(name=named(chosen))
     wording = _("{likeliest} is the likeliest class, with P = {posterior}, but deciding {name} has the least risk.")
-    return wording.format(
-        likeliest=model.classes[likeliest], posterior=number(posteriors[likeliest]), name=model.classes[chosen]
-    )
+    return wording.format(likeliest=named(likeliest), posterior=number(posteriors[likeliest]), name=named(chosen))
 
 
 def risk_content(model: Model, posteriors: Posteriors, chosen: int) -> Content:
+    table = [loss_grid(model)] if len(model.classes) <= MOST_CLASSES else []
     return [
         Heading(_("Conditional risks"), remark=_("loss × posterior, summed")),
+        *table,
         *risk_lines(model, posteriors),
         Paragraph(verdict_text(model, posteriors, chosen)),
     ]

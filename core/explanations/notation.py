@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Equation, Exp, Name, Precise, Symbol, Term
-from ..content.numbers import class_symbol, elided, feature_symbol
+from ..content.numbers import LOWERED, class_symbol, elided, feature_symbol
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
 from ..fitting.problems.exact import Fractions
@@ -70,7 +70,9 @@ class Notation:
 
     def title(self, k: int) -> str:
         name = self.model.classes[k]
-        return f"{name} ({self.symbol(k)})" if self.numbered else name
+        if self.numbered and name.translate(LOWERED) != self.symbol(k):
+            return f"{name} ({self.symbol(k)})"
+        return name
 
     def mean(self, k: int, above: str = "") -> Symbol:
         return Symbol("μ", self.tag(k), above, f"mean:{k}")

@@ -220,7 +220,9 @@ def sigmoid() -> Content:
             _("Call the logarithm of the odds z. Turning a ratio over changes the sign of its logarithm."),
             r"z=\ln\frac{a_1}{a_2}\qquad\frac{a_2}{a_1}=e^{-z}",
         ),
-        *explain(_("Put that in. Mind the minus sign: a large z speaks for C₁."), r"P(C_1|x)=\frac{1}{1+e^{-z}}"),
+        *explain(
+            _("Put that in. Mind the minus sign: a large z speaks for the first class."), r"P(C_1|x)=\frac{1}{1+e^{-z}}"
+        ),
     ]
 
 
@@ -228,7 +230,7 @@ def cross_entropy() -> Content:
     return [
         *explain(
             _("Cross-entropy is the mean of −ln p, the model's surprise, when x comes from a distribution r."),
-            r"H(r,p)=E_r[-\ln p(x|C)]",
+            r"H(r,p)=E_r[-\ln p(x|C_k)]",
         ),
         *explain(
             _("Let r be the data, which gives each of the N rows 1/N. Row i has the likelihood pᵢ in its class."),
@@ -264,7 +266,7 @@ def bernoulli_weight() -> Content:
             r"=x\ln\frac{\theta_k}{1-\theta_k}+\ln(1-\theta_k)",
         ),
         *explain(
-            _("Subtract the second class from the first. What multiplies x is the weight, and the rest goes into b."),
+            _("Subtract the second class from the first. What multiplies x is the weight; the rest joins the bias."),
             r"z_j=x\left(\ln\frac{\theta_1}{1-\theta_1}-\ln\frac{\theta_2}{1-\theta_2}\right)"
             r"+\ln\frac{1-\theta_1}{1-\theta_2}",
         ),
@@ -280,7 +282,7 @@ def normal_weight() -> Content:
             r"-\frac{1}{2}\ln 2\pi\sigma_k^2",
         ),
         Paragraph(
-            _("Subtract the second class from the first. The terms in x² give A, those in x give w, and the rest b.")
+            _("Subtract the second class from the first. Terms in x² give A, those in x give w, the rest the bias.")
         ),
     ]
 

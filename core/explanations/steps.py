@@ -33,7 +33,7 @@ MOST_CLASSES = 6  # beyond this, only the chosen pair is worked through
 MOST_COLUMNS = 6  # of naive Bayes, that are worked through
 STEP_KEYS = (  # in the order in which a derivation reaches them
     *("priors", "density", "likelihood", "mean", "covariance", "shared", "counting", "product", "inverse"),
-    *("sigmoid", "A", "w", "b", "boundary", "posterior", "risk", "error", "entropy"),
+    *("sigmoid", "A", "w", "b", "discriminant", "boundary", "posterior", "risk", "error", "fisher", "entropy"),
 )
 LOG_ODDS = r"z=\ln\frac{p(x|C_1)\,P(C_1)}{p(x|C_2)\,P(C_2)}"
 EVIDENCE = Name("p(x)")
@@ -122,6 +122,10 @@ class Subject:
         return prepare(self.analysis.document.dataset, self.model.spec, least_classes=1)[1]
 
     @property
+    def bias_title(self) -> str:
+        return _("The bias {b}").format(b=self.model.symbols.bias)
+
+    @property
     def about_x(self) -> str:
         if self.probed is None:
             return _("Here x lies between the two means; pin the probe to choose it.")
@@ -206,7 +210,7 @@ def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
         "least. Any other estimate, such as dividing by n − 1 or adding α, has a larger H on these rows."
     )
     work = [
-        *explain(_("Add up ln p(x | C) over each class's own rows, with the parameters found above."), *by_class),
+        *explain(_("Add up the log-likelihoods of each class's own rows, with the parameters found above."), *by_class),
         *explain(_("Add these up over all the classes."), equal(log_l, addends, total)),
         *explain(_("Change the sign, and divide by the number of rows."), *lines),
     ]

@@ -39,7 +39,7 @@ def fit_notices(classifier: Classifier, training: TrainingSet) -> Iterator[Notic
     if isinstance(spec.priors, dict):
         ruled_out = [name for name in training.classes if spec.priors[name] == 0]
         if ruled_out:
-            wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
+            wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there are no weights.")
             yield Notice("zero-prior", wording, names=ruled_out)
     by_hand = [name for name in training.classes if name in spec.by_hand]
     if by_hand:
@@ -125,7 +125,7 @@ def _zero_counts(factor: Factor[Categorical], training: TrainingSet) -> Iterator
     if columns:
         wording = N_(
             "A count of 0 in {columns} rules a class out for that value. The log odds are then infinite, "
-            "so there is no w and b. An alpha above 0 smooths this."
+            "so there are no weights. An alpha above 0 smooths this."
         )
         notice = Notice("zero-count", wording, columns=columns)
         yield notice.offering(Notice("", N_("Use Laplace's correction")), counting="laplace")

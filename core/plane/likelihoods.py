@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..content.numbers import likelihood_name
 from ..fitting.model import Model
 from ..models.bayes import Bayes
 from ..models.densities.density import Density
@@ -22,7 +21,7 @@ class Likelihoods:
 
     @property
     def titles(self) -> tuple[str, str]:
-        first, second = (f"ln {likelihood_name(self.model.classes[k])}" for k in self.pair)
+        first, second = (f"ln {self.model.symbols.likelihood_title(k)}" for k in self.pair)
         return first, second
 
     def places(self, rows: Floats) -> Floats:

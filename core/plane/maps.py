@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..analysis.document import MapKind
 from ..arrays import Floats, Integers
 from ..content.elements import Exp
-from ..content.numbers import likelihood_name, number, posterior_name
+from ..content.numbers import number
 from ..fitting.model import Model
 from ..language import N_, _
 from ..models.decision import DECLINED
@@ -29,8 +29,8 @@ PALEST = 0.3  # of the deepest tint: a class that barely wins among many still s
 MAP_TITLES: dict[MapKind, str] = {
     "posterior": N_("Posterior"),
     "regions": N_("Decision regions"),
-    "class": N_("Selected class: P(C | x)"),
-    "likelihood": N_("Selected class: p(x | C)"),
+    "class": N_("Selected class: posterior"),
+    "likelihood": N_("Selected class: likelihood"),
     "evidence": N_("All classes: p(x)"),
 }
 
@@ -102,7 +102,7 @@ class MapShader:
             place += STEPS + 0.5
             return np.fmin(place, 2 * STEPS + 1, out=place).astype(np.intp)
 
-        bar = ColourBar(posterior_name(self.model.classes[positive]), scale, _ticks(0, 1))
+        bar = ColourBar(self.model.symbols.posterior_title(positive), scale, _ticks(0, 1))
         if not posterior:
             bar = ColourBar(
                 _("Score of {name} (not a probability)").format(name=self.model.classes[positive]),
@@ -159,7 +159,7 @@ class MapShader:
             return _levels(joint[k] / joint.sum(axis=0) * TOP + 0.5)
 
         scale = ramp(self.paper, self.colours[k], TOP + 1, 1.3)
-        bar = ColourBar(posterior_name(self.model.classes[k]), scale, _ticks(0, 1))
+        bar = ColourBar(self.model.symbols.posterior_title(k), scale, _ticks(0, 1))
         return self._picture(unchanged, shade, scale, bar, self._decisive_lead)
 
     def _density(self, k: int | None) -> MapImage:
@@ -181,7 +181,7 @@ class MapShader:
         scale = ramp(self.paper, "#6f52b8" if k is None else self.colours[k], TOP + 1, 1.3)
         ticks = [(0.0, "0")]
         ticks += [(share, number(Exp(peak + np.log(share)), 2)) for share in (0.5, 1.0)]
-        title = "p(x)" if k is None else likelihood_name(self.model.classes[k])
+        title = "p(x)" if k is None else self.model.symbols.likelihood_title(k)
         return MapImage(self._palette(scale).take(index), self.viewport, ColourBar(title, scale, ticks))
 
     def _number(self) -> MapImage:

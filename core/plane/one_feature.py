@@ -105,7 +105,7 @@ def _fitted_curves(model: Model, surface: Surface, labels: Sequence[ClassLabel],
     if model.classifier.output == "number":
         outputs = 1 - abs(outputs - np.arange(1, len(model.classes) + 1))
     titles = {
-        "posterior": "P(C | x)",
+        "posterior": model.symbols.any_posterior,
         "score": _("Score"),
         "number": _("1 less the distance of ŷ from the class's number"),
     }
@@ -119,7 +119,8 @@ def _fitted_curves(model: Model, surface: Surface, labels: Sequence[ClassLabel],
     axis = linear_axis("", np.array([highest]), from_zero=True)
     floor, top = DENSITY_BAND
     scale = (top - floor) / axis.high
-    upper = Band("P(C) p(x | C)", floor, top + 0.08, [(floor + scale * value, text) for value, text in axis.ticks])
+    ticks = [(floor + scale * value, text) for value, text in axis.ticks]
+    upper = Band(model.symbols.any_joint, floor, top + 0.08, ticks)
     curves = [Curve(label, xs, outputs[:, k], floor + scale * joints[:, k], floor) for k, label in enumerate(labels)]
     return Curves(curves, [upper, lower])
 
@@ -136,14 +137,16 @@ def _problem_curves(scene: Scene, model: ProblemModel, surface: Surface, viewpor
         priors = model.bayes.priors
         joints = overlap.joints / (len(priors) * np.where(priors > 0, priors, 1))
         curves = [Curve(label, overlap.xs, None, joints[:, k]) for k, label in enumerate(labels)]
-        return Curves(curves, [Band(f"p(x | C) / {len(priors)}", 0, 0.95 * top, ticks)])
+        return Curves(curves, [Band(f"{model.symbols.any_likelihood} / {len(priors)}", 0, 0.95 * top, ticks)])
 
     low, high = (top * multiple for multiple in PROBLEM_POSTERIORS)
     posteriors = model.classifier.outputs(surface.at(_on_axis(overlap.xs)))
     heights = low + (high - low) * posteriors
     curves = [Curve(label, overlap.xs, heights[:, k], overlap.joints[:, k]) for k, label in enumerate(labels)]
-    title = "P(C) P(x | C)" if scene.plane.cells(0) else "P(C) p(x | C)"
-    return Curves(curves, [Band(title, 0, 0.95 * top, ticks), _posterior_band("P(C | x)", low, high)])
+    title = model.symbols.any_joint
+    if scene.plane.cells(0):  # a category has a probability, not a density
+        title = title.replace("p(", "P(")
+    return Curves(curves, [Band(title, 0, 0.95 * top, ticks), _posterior_band(model.symbols.any_posterior, low, high)])
 
 
 def _on_axis(xs: Floats) -> Floats:

@@ -10,7 +10,6 @@ import numpy as np
 from ..analysis.document import Bounds
 from ..arrays import Flags, Floats, Integers
 from ..content.charts import Label, linear_axis
-from ..content.numbers import likelihood_name, posterior_name
 from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
@@ -155,10 +154,10 @@ def _densities(model: Model, logs: Floats, cells: Integers, only: int | None) ->
     """One class's density; or every class's times its prior, so that they cross at the boundary."""
     assert model.bayes
     if only is None:
-        title = "P(C) p(x | C)"
+        title = model.symbols.any_joint
         logs = logs + model.bayes.log_priors
     else:
-        title = likelihood_name(model.classes[only])
+        title = model.symbols.likelihood_title(only)
         logs = np.where(np.arange(logs.shape[1]) == only, logs, -np.inf)
     heights = np.nan_to_num(np.exp(logs.max(axis=1)), posinf=0)
     winners = logs[cells].mean(axis=1).argmax(axis=1)
@@ -170,7 +169,7 @@ def _outputs(model: Model, scores: Floats, cells: Integers, only: int | None) ->
     """One class's posterior or score, or the largest."""
     outputs = np.nan_to_num(model.classifier.outputs(scores), posinf=0, neginf=0)
     heights = outputs.max(axis=1) if only is None or outputs.shape[1] == 1 else outputs[:, only]
-    title = _("Largest posterior") if only is None else posterior_name(model.classes[only])
+    title = _("Largest posterior") if only is None else model.symbols.posterior_title(only)
     shares = np.nan_to_num(softmax(scores[cells].mean(axis=1)))
     even = 1 / len(model.classes)
     depths = np.clip((shares.max(axis=1) - even) / (1 - even), 0, 1)

@@ -74,6 +74,8 @@ class ProjectFiles(QObject):
         self._table_name = ""
         session.setup_changed.connect(self._follow_table_name)
         session.rested.connect(self._follow_table_name)
+        if preferences.notation != session.document.spec.notation:
+            session.load(self._in_chosen_notation(session.project))
 
     def _follow_table_name(self) -> None:
         """Another table, or an undo, may change the title."""
@@ -159,10 +161,20 @@ class ProjectFiles(QObject):
             project = Project(project.document, replace(project.view, equal_scales=True))
         if on_disk and opened.reading:
             project = with_source(project, source, opened.choices)
+        if not opened.digest and not name.startswith("lesson:"):  # a project or a lesson has its own symbols
+            project = self._in_chosen_notation(project)
         self._session.load(project, remarks, bundled=is_bundled(source))
         self.renamed.emit()  # the title may be that of the new document's table
         if not source and len(opened.project.document.dataset):  # pasted or generated, so no file holds it
             self._session.set_saved(False)
+
+    def _in_chosen_notation(self, project: Project) -> Project:
+        """In the notation that the user last chose, unless it comes with one."""
+        spec = project.document.spec
+        if "notation" in spec.given or spec.notation == self._preferences.notation:
+            return project
+        document = replace(project.document, spec=spec.changed(notation=self._preferences.notation))
+        return replace(project, document=document)
 
     def protect_source(self, document: Document) -> None:
         """No export may replace the files that a reload would read."""

@@ -43,6 +43,7 @@ KEYWORDS = {
     "layer:resamples": N_("bootstrap, bias and variance: how much would the boundary move with other data?"),
     "present": N_("full screen, for a projector"),
     "theme:": N_("colour mode, appearance or preferences"),
+    "notation:": N_("symbols of the textbook: DHS, omega or discriminant function"),
     "text:": N_("font size"),
     "keys": N_("keyboard shortcuts"),
     "recolour-class": N_("color"),

@@ -10,6 +10,8 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.document import USUAL_RESAMPLES, Layer, MapKind
+from core.analysis.edits.settings import set_spec
+from core.content.symbols import NOTATIONS
 from core.data.conversion import typed_number
 from core.data.numbers import number_name
 from core.language import LANGUAGES, N_, _
@@ -174,6 +176,23 @@ def _no_layer(session: Session, layer: Layer) -> str:
     if layer in ("means", "ellipses"):
         return _no_gaussians(session)
     return ""
+
+
+def add_notation_actions(context: WindowContext, preferences: Preferences) -> None:
+    session = context.session
+
+    def choose(name: str) -> None:
+        preferences.remember("notation", name)
+        session.finish_typing()  # a loss that is half typed belongs to the table as it stands
+        session.apply(_("Change the notation"), lambda document: set_spec(document, notation=name))
+
+    group = QActionGroup(context)
+    for name, symbols in NOTATIONS.items():
+        title = _("{setting}: {value}").format(setting=_("Notation"), value=_(symbols.title))
+        action = context.add(f"notation:{name}", title, partial(choose, name))
+        action.setCheckable(True)
+        group.addAction(action)
+    context.watch(lambda: context.actions[f"notation:{session.document.spec.notation}"].setChecked(True))
 
 
 def add_preference_actions(context: WindowContext, preferences: Preferences, changed: Callable[[], None]) -> None:

@@ -371,7 +371,15 @@ class ModelPanel(Panel):
             self._parameters.show_content(
                 [Paragraph(_("Each class's n, prior, μ and Σ appear here as you add points."))]
             )
-            self._linear_form.show_content([Paragraph(_("w and b appear once a second class has a point."))])
+            self._linear_form.show_content(
+                [
+                    Paragraph(
+                        _("w and {b} appear once a second class has a point.").format(
+                            b=self.session.document.spec.symbols.bias
+                        )
+                    )
+                ]
+            )
         self._class_functions.show_content([])
 
     def _refresh_true_error(self) -> None:

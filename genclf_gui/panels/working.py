@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from core.content.elements import Content, Formula
 from core.content.formulas import formula_drawings
 from core.exercises.solutions import permitted_working
+from core.explanations.pages.working import derivation
+from core.explanations.steps import STEP_KEYS
 from core.language import _
 from core.notices import Notice
 from core.progress import tracked
@@ -17,6 +19,7 @@ from ..session.changes import Change
 from ..session.workers import PAUSE
 from ..widgets.controls import button, column, configured, label, row, scrolling
 from ..widgets.folding_label import Folding, FoldingLabel, FoldPath
+from ..widgets.notation_choice import NotationChoice
 from .panel import PairChoice, Panel
 
 
@@ -30,14 +33,14 @@ class WorkingPanel(Panel):
         self._text.fold_toggled.connect(self._toggle)
         self.fade_while_outdated(self._text)
         self._folding = Folding()
-        self._step = 0
+        self._step = ""
         self._waiting = label(_("Typesetting…"), "muted")
         self._unfold = configured(button("", self.toggle_all), objectName="unfold-all")
         self._page = scrolling(column(self._waiting, self._text, None, margin=10), _("Working"))
-        head = row(PairChoice(context), self._unfold, margin=6)
+        head = row(NotationChoice(context), self._unfold, margin=6)
         head.setStretch(0, 1)
         head.setAlignment(self._unfold, Qt.AlignmentFlag.AlignRight)
-        self.setLayout(column(head, self._page, spacing=0))
+        self.setLayout(column(head, PairChoice(context, margin=6), self._page, spacing=0))
         self.clear()
 
     def content(self) -> Content:
@@ -50,8 +53,8 @@ class WorkingPanel(Panel):
         self._show([], self._folding)
 
     def show_page(self, name: str) -> None:
-        """The name is the number of a step."""
-        self._step = int(name) if name.isdecimal() else 0
+        """The name is the number of a step, or its key."""
+        self._step = name
         self.cancel_background()  # it is scrolled to once the derivation is typeset
         self.refresh_if_visible()
 
@@ -101,7 +104,10 @@ class WorkingPanel(Panel):
             QTimer.singleShot(0, self, self._scroll_to_step)  # once the page has its new height
 
     def _scroll_to_step(self) -> None:
-        top = self._text.top_of_heading(f"{self._step}. ")
+        number = self._step
+        if number in STEP_KEYS:
+            number = str(len(derivation(self.session.analysis, self.session.view, up_to=number)))
+        top = self._text.top_of_heading(f"{number}. ")
         if top is not None:
             self._page.verticalScrollBar().setValue(top + 4)
-        self._step = 0
+        self._step = ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from itertools import pairwise
 
@@ -28,6 +29,7 @@ from ..widgets.controls import (
     scrolling,
     set_checked,
 )
+from ..widgets.notation_choice import NotationChoice
 
 MOST_CLASSES = 20
 MOST_IN_VIEW = 8  # a larger table scrolls
@@ -67,6 +69,7 @@ class LossEditor(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._names: tuple[str, ...] = ()
+        self._symbols = context.session.document.spec.symbols
         self._fields: dict[tuple[str, str], FractionField] = {}
         self._grid = QWidget()
         self._holder = column(self._grid)
@@ -82,11 +85,12 @@ class LossEditor(SessionView):
         self._rule = configured(label(wrap=True), objectName="loss-rule")
         self._error_label = label(role="error", wrap=True)
         self.reset = button(_("Reset"), lambda: self._apply(clear_losses))
-        about = label(_("What each decision loses under each true class. Fractions such as 1/3 work."), "quiet", True)
+        words = _("What each decision loses under each true class. Type 6 or 1/3, or paste a whole table into a cell.")
+        about = label(words, "quiet", True)
         declining = row(self._declines, self._reject, None)
         saying_none = row(self._says_none, self._none_below, None)
         parts = (about, self._holder, declining, saying_none, self._regions, self._rule, self._error_label)
-        self.setLayout(column(*parts, spacing=8))
+        self.setLayout(column(NotationChoice(context), *parts, spacing=8))
         self.setMinimumWidth(self.theme.px(300))
         self.session.typing_wanted.connect(self._finish_typing)
 
@@ -100,7 +104,9 @@ class LossEditor(SessionView):
         model = self.session.analysis.model
         spec = document.spec
         names = tuple(name for name in document.dataset.class_names if spec.classes is None or name in spec.classes)
-        if names != self._names:
+        symbols = spec.symbols.for_classes(model.classes if model else names)
+        if names != self._names or symbols != self._symbols:
+            self._symbols = symbols
             self._make_grid(names)
         table = loss_table(document) if self._fields else {}
         for (true, decided), field in self._fields.items():
@@ -153,12 +159,13 @@ class LossEditor(SessionView):
         width = self.theme.px(64)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        grid.addWidget(label(_("true ↓  decided →"), "quiet"), 0, 0)
-        for k, true in enumerate(names, 1):
-            short = self.fontMetrics().elidedText(true, Qt.TextElideMode.ElideRight, width + self.theme.px(16))
-            grid.addWidget(label(short), 0, k, Qt.AlignmentFlag.AlignHCenter)
-            grid.addWidget(label(short), k, 0)
-            for j, decided in enumerate(names, 1):
+        grid.addWidget(label(self._symbols.loss_corner, "quiet"), 0, 0)
+        for k, down in enumerate(names, 1):
+            row_title, column_title = self._symbols.loss_order(*self._titles(down, width + self.theme.px(16)))
+            grid.addWidget(label(column_title), 0, k, Qt.AlignmentFlag.AlignHCenter)
+            grid.addWidget(label(row_title), k, 0)
+            for j, across in enumerate(names, 1):
+                true, decided = self._symbols.loss_order(down, across)
                 title = _("Loss of deciding {decided} for {true}").format(decided=decided, true=true)
                 field = FractionField(title, partial(self._type, true, decided, title))
                 self._fields[true, decided] = field
@@ -168,8 +175,21 @@ class LossEditor(SessionView):
         grid.setColumnStretch(len(names) + 1, 1)
         return grid
 
+    def _titles(self, name: str, width: int) -> tuple[str, str]:
+        """Of a class as the truth, and as a decision. One without rows has no symbol yet."""
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, width)
+        if name not in self._symbols.classes:
+            return short, short
+        k = self._symbols.classes.index(name)
+        return self._symbols.named(k, short), self._symbols.named_action(k, short)
+
     def _type(self, true: str, decided: str, title: str, text: str) -> None:
-        if {true, decided} <= set(self.session.document.dataset.class_names):
+        size = len(self._names)
+        entries = re.findall(r"[^\s,;，；]+", text)
+        if size > 1 and len(entries) == size**2:
+            rows = [entries[at : at + size] for at in range(0, len(entries), size)]
+            self._apply(lambda document: set_spec(document, loss=rows))
+        elif {true, decided} <= set(self.session.document.dataset.class_names):
             self._apply(lambda document: set_loss(document, true, decided, float(typed_fraction(text, title))))
 
     def _type_reject(self, text: str) -> None:

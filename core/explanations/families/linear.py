@@ -83,8 +83,8 @@ class LogisticFamily(Family[Logistic, Density]):
 
     def _model_step(self, subject: Subject, z: Quadratic) -> DerivationStep:
         words = _(
-            "The posterior has the same form as in LDA, but w and b are learnt directly, with no model of p(x | C)."
-        )
+            "The posterior has the same form as in LDA, but w and {b} are learnt directly, with no model of p(x | {C})."
+        ).format(b=self.model.symbols.bias, C=self.model.symbols.letter)
         formula = r"P(C_1|x)=\sigma(w\cdot x+b)"
         if len(self.model.classes) > 2:
             formula = r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
@@ -133,7 +133,7 @@ class LogisticFamily(Family[Logistic, Density]):
         value = float(z.w @ subject.x + z.b)
         lines = [line(X, "=", as_term(subject.x)), line(Z, "=", W, "·", X, "+", B, "=", value), sigmoid_line(value)]
         formula = r"z=w\cdot x+b\qquad\sigma(z)=\frac{1}{1+e^{-z}}"
-        return DerivationStep(_("Using it"), subject.about_x, [formula], lines)
+        return DerivationStep(_("Using it"), subject.about_x, [formula], lines, "posterior")
 
 
 @dataclass
@@ -250,11 +250,11 @@ def _regression_steps(
             line(Symbol("b", fit.tag, mark="boundary"), "=", *symbols, "=", fit.digits(subject).constant(fit.b))
         )
     words = _("The fit passes through the mean target at the mean row.")
-    yield DerivationStep(_("The bias b"), words, [r"b=\bar{t}-w\cdot m"], lines)
+    yield DerivationStep(subject.bias_title, words, [r"b=\bar{t}-w\cdot m"], lines)
 
     lines = [line(X, "=", as_term(subject.x))]
     for fit in regressions:
         symbols = [Symbol("w", fit.tag), "·", X, "+", Symbol("b", fit.tag)]
         lines.append(line(Symbol("s", fit.tag, mark="map"), "=", *symbols, "=", float(fit.w @ subject.x + fit.b)))
     words = join_sentences(rule, _("A score is not a probability: it can be below 0 or above 1."), subject.about_x)
-    yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines)
+    yield DerivationStep(_("Using it"), words, [r"s=w\cdot x+b"], lines, "posterior")

@@ -152,7 +152,8 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
         return Tables(before, of_class, [Heading(_("Shared covariance")), shared])
 
     def linear_form_note(self, factor: Factor[Mixture], linear: bool) -> str:
-        return "" if linear else _("The log of a sum of Gaussians does not simplify, so z is not w·x + b.")
+        wording = _("The log of a sum of Gaussians does not simplify, so z is not w·x + {b}.")
+        return "" if linear else wording.format(b=self.model.symbols.bias)
 
     def density_details(self, x: Floats, pair: Pair) -> Content:
         classes = self.model.classes

@@ -105,7 +105,8 @@ class PredictiveFamily(Family[Predictive, StudentT]):
         return Tables(before, of_class, after)
 
     def linear_form_note(self, factor: Factor[StudentT], linear: bool) -> str:
-        return _("The logarithm of Student's t is not quadratic in x, so z is not w·x + b, even with a shared Σ.")
+        wording = _("The logarithm of Student's t is not quadratic in x, so z is not w·x + {b}, even with a shared Σ.")
+        return wording.format(b=self.model.symbols.bias)
 
     def density_details(self, x: Floats, pair: Pair) -> Content:
         present = np.flatnonzero(~np.isnan(x)).tolist()
@@ -125,7 +126,7 @@ class PredictiveFamily(Family[Predictive, StudentT]):
         )
         return [
             Heading(_("Each class's Student's t")),
-            Grid(["", "q", "f", "c", "p(x | C)"], rows),
+            Grid(["", "q", "f", "c", self.model.symbols.any_likelihood], rows),
             Paragraph(words.format(count=len(present))),
         ]
 

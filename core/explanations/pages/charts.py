@@ -10,7 +10,8 @@ import numpy as np
 from ...analysis.evaluation.learning_curves import LearningCurves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve, log_odds_of
 from ...content.charts import Axis, Chart, Series, ThresholdMarker, unit_axis
-from ...content.numbers import aligned, class_symbol, number
+from ...content.numbers import aligned, number
+from ...content.symbols import Symbols
 from ...data.columns import COLOURS, MARKERS, ClassLabel
 from ...fitting.sensitivity import level_of
 from ...language import _
@@ -49,7 +50,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
     return Chart(_("ROC curve"), *axes, series, [DIAGONAL], mark=mark) if series else None
 
 
-def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel]) -> Chart:
+def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel], symbols: Symbols) -> Chart:
     """The axis is spaced by log odds, since the thresholds that matter are often very near 0 or 1."""
     reach = next((step for step in (4, 6, 9) if abs(curve.present) < 0.9 * step * np.log(10)), 12)  # powers of ten
     levels = np.unique(
@@ -63,9 +64,8 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     tails = [10.0 ** -(reach - 1), 10.0 ** -(reach // 3)]
     ticks = [(0.0, "0.5"), *((math.log(p / (1 - p)), number(p, 1)) for p in tails)]
     ticks += [(math.log((1 - p) / p), f"{1 - p:g}" if p > 1e-6 else f"1−{number(p, 1)}") for p in tails]
-    x = Axis(
-        _("Threshold on P({name} | x)").format(name=class_symbol(curve.positive)), z[0], z[-1], ticks, log_odds=True
-    )
+    event = symbols.event(symbols.classes.index(curve.positive))
+    x = Axis(_("Threshold on P({name} | x)").format(name=event), z[0], z[-1], ticks, log_odds=True)
     now = float(np.clip(curve.present, z[0], z[-1]))
     mark = ThresholdMarker(
         np.array([now, 0.5]), np.column_stack([z, np.full(len(z), 0.5)]), levels, (curve.positive, curve.negative)

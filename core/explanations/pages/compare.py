@@ -31,8 +31,9 @@ def comparison_content(models: Mapping[str, Model], first: str, second: str) -> 
             header: list[Cell] = ["", *weights, *dots, Equation([Symbol("b")])]
             rows = [[name, *_row(model, first, second, width, len(header))] for name, model in group.items()]
             content += [Heading(title), Grid(header, with_same_places(rows))]
-    note = _("z = w·x + b is positive where a model prefers {first} to {second}. A dash means that z is not linear.")
-    return [*content, Paragraph(note.format(first=first, second=second))]
+    note = _("z = w·x + {b} is positive where a model prefers {first} to {second}. A dash means that z is not linear.")
+    symbols = next(iter(models.values())).symbols
+    return symbols.written([*content, Paragraph(note.format(b=symbols.bias, first=first, second=second))])
 
 
 def _row(model: Model, first: str, second: str, width: int, cells: int) -> list[Cell]:

@@ -76,7 +76,9 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, document: Docum
         *counts,
         *captioned(roc_chart(metrics, class_labels, curve), about_roc),
         *captioned(
-            threshold_chart(curve, class_labels) if curve else None,
+            threshold_chart(curve, class_labels, document.spec.symbols.for_classes(predictions.classes))
+            if curve
+            else None,
             _threshold_caption(curve) if curve else "",
         ),
         Heading(_("Measures")),

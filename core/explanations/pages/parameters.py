@@ -50,9 +50,9 @@ def class_content(model: Model, shown: Sequence[str] = (), most: int = 256) -> C
 def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool = False) -> Content:
     """w and b, or the quadratic form, for a pair of classes; or why there is none. `brief` folds a long w away."""
     if len(model.classes) < 2:
-        return [Paragraph(_("w and b appear once a second class has a point."))]
+        return [Paragraph(_("w and {b} appear once a second class has a point.").format(b=model.symbols.bias))]
     if model.classifier.output == "number":
-        return _class_number_content(model)
+        return model.symbols.written(_class_number_content(model))
     first, second = pair
     notation = Notation(model)
     names = {"first": model.classes[first], "second": model.classes[second]}
@@ -63,13 +63,15 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool =
         title = _("Score of {first} minus score of {second}").format(**names)
         meaning = [Symbol("s", notation.tag(first)), "−", Symbol("s", notation.tag(second))]
 
+    symbols = model.symbols
+    definition: list[Term] = [*symbols.before_z, Z, "=", *meaning]
     family = family_of(model)
     z = Noise.of(model).form(model.contrast(first, second))
     notes = family.linear_form_notes(linear=z is not None)
     if z is None:
         if any(notice.code in ("zero-prior", "zero-count") for notice in model.notices):
-            notes = [_("A probability of 0 makes z infinite, so there is no w and b.")]
-        return [Heading(title), Equation([Z, "=", *meaning]), *map(Paragraph, notes)]
+            notes = [_("A probability of 0 makes z infinite, so there is no w and {b}.").format(b=model.symbols.bias)]
+        return [Heading(title), Equation(definition), *map(Paragraph, notes)]
 
     shape: list[Term] = [W, "·", X, "+", B]
     if z.A is not None:
@@ -83,7 +85,9 @@ def log_odds_content(model: Model, pair: tuple[int, int] = (0, 1), brief: bool =
     else:
         numbers = numbers + boundary
     raw = raw_weights_content(model, pair)
-    return [Heading(title), Equation([Z, "=", *meaning, "=", *shape]), *numbers, *raw, *map(Paragraph, notes)]
+    return symbols.written(
+        [Heading(title), Equation([*definition, "=", *shape]), *numbers, *raw, *map(Paragraph, notes)]
+    )
 
 
 def boundary_content(model: Model, pair: tuple[int, int]) -> Content:
@@ -148,7 +152,8 @@ def per_class_content(model: Model) -> Content:
     if model.probabilistic:
         line = ["P", "(", Symbol("C", "k"), "|", X, ")", "=", "softmax", "(", *score, ")"]
     notes = coefficient_notes(model, functions)
-    return [Heading(_("Each class's own w and b")), Equation(line), grid, *folds, *notes]
+    title = _("Each class's own w and {b}").format(b=model.symbols.bias)
+    return model.symbols.written([Heading(title), Equation(line), grid, *folds, *notes])
 
 
 def _row_for_each_class(model: Model, functions: Sequence[Quadratic | None], width: int) -> Grid:
@@ -157,12 +162,12 @@ def _row_for_each_class(model: Model, functions: Sequence[Quadratic | None], wid
     dots: list[Cell] = ["⋯"] if width < len(model.features) else []
     header = ["k", *(Equation([Symbol("w", f"k{j + 1}")]) for j in range(width)), *dots, Equation([Symbol("b", "k")])]
     rows: list[list[Cell]] = []
-    for k, (name, function) in enumerate(zip(model.classes, functions, strict=True)):
+    for k, function in enumerate(functions):
         cells: list[Cell] = [None] * (len(header) - 1)
         if function:
             *weights, constant = parameters.discriminant_cells(function, k)
             cells = [*weights[:width], *dots, constant]
-        rows.append([name, *cells])
+        rows.append([model.symbols.named(k), *cells])
     return Grid(header, with_same_places(rows))
 
 

@@ -116,7 +116,10 @@ def raw_weights_content(model: Model, pair: tuple[int, int]) -> Content:
 
     def table() -> Content:
         rows: list[list[Cell]] = [[name, w] for name, w in zip(model.raw_features, z.w.tolist(), strict=True)]
-        words = _("The same z, for rows as they stand in the table: the weights are V w, and the bias is b − (V w)·m.")
-        return [Paragraph(words), Grid([_("Feature"), "w"], [[_("(constant)"), z.b], *rows])]
+        words = _(
+            "The same z, for rows as they stand in the table: the weights are V w, and the bias is {b} − (V w)·m."
+        )
+        grid = Grid([_("Feature"), "w"], [[_("(constant)"), z.b], *rows])
+        return [Paragraph(words.format(b=model.symbols.bias)), grid]
 
-    return [Fold(_("w and b for the raw columns"), table, "raw")]
+    return [Fold(_("w and {b} for the raw columns").format(b=model.symbols.bias), table, "raw")]

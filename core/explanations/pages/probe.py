@@ -22,6 +22,7 @@ from ...language import _
 from ...models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE
 from ...models.densities.density import ATYPICAL
 from ...models.densities.normal import Normal
+from ..discriminants import discriminants_at
 from ..families.table import family_of
 from ..family import AnyFamily
 from ..losses import risk_content, weighs_errors
@@ -59,6 +60,7 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
         content += risk_content(model, family.parameters.posteriors(x), int(chosen[0]))
     content += family.probe_details(x, pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
+        content += discriminants_at(model, x, pair)
         content += _log_odds(family, row, scores[0], pair)
     if with_typicality:
         content += typicality_working(model, x)
@@ -201,4 +203,4 @@ def _log_odds(family: AnyFamily, row: Floats, scores: Floats, pair: tuple[int, i
             line = form
     title = _("Log odds of {first} against {second}").format(first=model.classes[first], second=model.classes[second])
     meaning = Notation(model).log_odds(first, second)
-    return [Heading(title), *family.parameters.log_odds_lines(meaning, z, line, x, pair)]
+    return [Heading(title), *model.symbols.written(family.parameters.log_odds_lines(meaning, z, line, x, pair))]

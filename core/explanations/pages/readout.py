@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...arrays import Floats
 from ...content.elements import Exp
-from ...content.numbers import number, posterior_name, value_text
+from ...content.numbers import number, value_text
 from ...fitting.spec import ModelSpec
 from ...language import _
 from ...models.options import Option
@@ -33,7 +33,7 @@ def readout(scene: Scene, place: Floats) -> str:
         outputs = model.classifier.outputs(scores)[0]
         for k in sorted(np.argsort(-outputs, kind="stable")[:MOST_CLASSES].tolist()):
             if model.probabilistic:
-                parts.append(f"{posterior_name(model.classes[k])} = {number(Exp(float(logs[k])))}")
+                parts.append(f"{model.symbols.posterior(k)} = {number(Exp(float(logs[k])))}")
             else:
                 parts.append(f"{model.output_names[k]} = {number(float(outputs[k]))}")
         if model.decision.by_risk:

@@ -13,7 +13,7 @@ from ...analysis.left_out import left_out_typicality
 from ...arrays import Floats, Integers
 from ...caching import cached_property
 from ...content.elements import Exp
-from ...content.numbers import number, posterior_name, risk_name, value_text
+from ...content.numbers import number, value_text
 from ...data.blocks import UNLABELLED
 from ...data.conversion import cell_text
 from ...fitting.model import Model
@@ -97,9 +97,9 @@ class AnsweredRows:
         titles = list(self.headings)
         model = self._model
         if model and model.probabilistic and self.analysis.decides:
-            outputs = list(map(posterior_name, model.classes))
+            outputs = [model.symbols.posterior(k) for k in range(len(model.classes))]
             if model.decision.by_risk:
-                outputs += map(risk_name, model.classes)
+                outputs += [model.symbols.risk(j) for j in range(len(model.classes))]
             titles[FIRST_OUTPUT : FIRST_OUTPUT + len(outputs)] = outputs
         return titles
 

@@ -75,16 +75,16 @@ def _form_sentence(analysis: Analysis, view: View) -> str:
     if model.classifier.output == "number":
         return ""
     first, second = analysis.pair(view.pair)
-    names = {"first": model.classes[first], "second": model.classes[second]}
+    names = {"first": model.classes[first], "second": model.classes[second], "bias": model.symbols.bias}
     z = Noise.of(model).form(model.contrast(first, second))
     if z is None:
-        return _("For class {first} against class {second}, there is no w and b.").format(**names)
+        return _("For class {first} against class {second}, there is no w and {bias}.").format(**names)
     if z.A is not None:
         return _("For class {first} against class {second}, z is quadratic.").format(**names)
     if len(z.w) > MOST_ACROSS:
         return _("For class {first} against class {second}, z is linear.").format(**names)
     *w, b = map(number, Digits.of(model).for_function(z).linear(z.w, z.b))
-    wording = _("For class {first} against class {second}, z is linear, with w = ({w}) and b = {b}.")
+    wording = _("For class {first} against class {second}, z is linear, with w = ({w}) and {bias} = {b}.")
     return wording.format(w=", ".join(w), b=b, **names)
 
 

@@ -44,7 +44,7 @@ def _tables(found: StandardErrors) -> list[ResultGrid]:
     z = found.z.tolist()
     p = found.p.tolist()
     ends = found.intervals.tolist()
-    for j, name in enumerate([*found.features, _("Bias b")]):
+    for j, name in enumerate([*found.features, _("Bias")]):
         error = float(found.errors[j])
         tests.append([name, Precise(found.estimates[j], error), error, aligned(z[j], 2), p_cell(p[j])])
         intervals.append([name, *(Precise(end, error) for end in ends[j])])

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...analysis.edits.settings import threshold
 from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Precise, Rounded, Symbol, Term
-from ...content.numbers import class_symbol, setting
+from ...content.numbers import setting
 from ...fitting.model import Model
 from ...fitting.noise import Noise
 from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
@@ -43,7 +43,7 @@ def settings_content(model: Model) -> Content:
     lines[_("Positive class")] = model.spec.positive or ""
     if len(model.classes) == 2 and model.spec.costs:
         first, second = (model.classes[k] for k in model.pair)
-        title = _("Threshold on P({name} | x)").format(name=class_symbol(first))
+        title = _("Threshold on P({name} | x)").format(name=model.symbols.event(model.pair[0]))
         lines[title] = setting(threshold(model.spec, first, second))
     for option in whole_model_options(model.spec):
         if model.is_estimated or option.name in DECISION_SETTINGS:

@@ -15,9 +15,10 @@ from ...fitting.notices import FEWEST_ROWS
 from ...language import _, join_sentences
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
+from ..discriminants import discriminant_step
 from ..families.table import family_of
 from ..fractions import shown_model
-from ..losses import risk_lines, rule_lines, threshold_lines, verdict_text, weighs_errors
+from ..losses import loss_folds, risk_lines, rule_lines, threshold_formula, threshold_lines, verdict_text, weighs_errors
 from ..notation import Notation
 from ..steps import STEP_KEYS, DerivationStep, Subject, shown_classes
 from ..unlabelled import unlabelled_derivation
@@ -42,6 +43,7 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     subject = Subject(analysis, model, pair, row, with_rows)
     family = family_of(model)
     steps = unlabelled_derivation(subject, family) or list(family.derivation(subject))
+    steps = _with_discriminant_step(steps, subject)
     steps = [step.written_in(model.symbols) for step in _with_risk_step(steps, subject)]
     return _until(steps, up_to) if up_to else steps
 
@@ -96,7 +98,7 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
         content.append(Paragraph(_("The table's own rows are left out of this working.")))
         if probes_a_row(analysis, view):
             content.append(Paragraph(_("The probe is one of those rows, so another x is used.")))
-    content += principal_working(model)
+    content += model.symbols.written(principal_working(model))
     steps = derivation(analysis, view, up_to, with_rows)
     for number, step in enumerate(steps, 1):
         content += [
@@ -126,9 +128,22 @@ def about_classes(model: Model, pair: tuple[int, int]) -> Content:
         names = _(", ").join(f"{notation.symbol(k)} = {model.classes[k]}" for k in shown_classes(model, pair))
         content.append(Paragraph(_("The classes: {names}.").format(names=names)))
     if len(model.classes) > 1 and [notation.tag(k) for k in pair] != ["1", "2"]:
-        wording = _("The general formulas are written for C₁ and C₂. In them, read {first} for C₁ and {second} for C₂.")
-        content.append(Paragraph(wording.format(first=notation.symbol(pair[0]), second=notation.symbol(pair[1]))))
+        wording = _(
+            "The general formulas are written for {C}₁ and {C}₂. In them, read {first} for {C}₁ and {second} for {C}₂."
+        )
+        first, second = map(notation.symbol, pair)
+        content.append(Paragraph(wording.format(C=model.symbols.letter, first=first, second=second)))
     return content
+
+
+def _with_discriminant_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
+    """It follows the bias, in any model whose classes are Gaussians."""
+    keys = [step.key for step in steps]
+    step = discriminant_step(subject) if "b" in keys else None
+    if step is None:
+        return steps
+    at = keys.index("b") + 1
+    return [*steps[:at], step, *steps[at:]]
 
 
 # From the posteriors to the decision, where errors differ in their losses
@@ -147,7 +162,7 @@ def _risk_step(subject: Subject) -> DerivationStep:
     row = subject.probe
     lines = []
     words = [_("Weigh the loss of each outcome by its posterior, and take the decision with the least sum.")]
-    words.append(_("λ is the loss of deciding j when the class is k."))
+    words.append(model.symbols.loss_meaning)
     rule = rule_lines(model)
     words += rule[1:] if len(model.classes) > 2 else rule  # with more classes, its first line says the same
     chosen = NO_ANSWER if row is None else int(model.decide(model.scores(row[None]))[0])
@@ -159,15 +174,20 @@ def _risk_step(subject: Subject) -> DerivationStep:
             posteriors = model.outputs_of(row[None])[0].tolist()
         lines = risk_lines(model, posteriors)
         words += [_("Here x is the probe."), verdict_text(model, posteriors, chosen)]
-    folds = []
-    numbers = threshold_lines(model)
-    if numbers:
-        about = _("λ has the true class first and the decision second. At the threshold the two risks are equal.")
-        algebra = (
-            r"\lambda_{11}P(C_1|x)+\lambda_{21}P(C_2|x)=\lambda_{12}P(C_1|x)+\lambda_{22}P(C_2|x)",
-            r"(\lambda_{12}-\lambda_{11})P(C_1|x)=(\lambda_{21}-\lambda_{22})P(C_2|x)",
-            r"z=\ln\frac{P(C_1|x)}{P(C_2|x)}=\ln\frac{\lambda_{21}-\lambda_{22}}{\lambda_{12}-\lambda_{11}}",
-        )
-        folds = [Fold(_("The threshold on z"), [Paragraph(about), *map(Formula, algebra), *numbers], "risk")]
-    formula = r"R(j|x)=\sum_k\lambda_{kj}P(C_k|x)"
+    folds = [*loss_folds(model), *_threshold_folds(model)]
+    formula = model.symbols.risk_formula
     return DerivationStep(_("The least risk"), join_sentences(*words), [formula], lines, "risk", folds)
+
+
+def _threshold_folds(model: Model) -> list[Fold]:
+    numbers = threshold_lines(model)
+    if not numbers:
+        return []
+    loss = model.symbols.loss
+    algebra = (
+        f"{loss(1, 1)}P(C_1|x)+{loss(2, 1)}P(C_2|x)={loss(1, 2)}P(C_1|x)+{loss(2, 2)}P(C_2|x)",
+        f"({loss(1, 2)}-{loss(1, 1)})P(C_1|x)=({loss(2, 1)}-{loss(2, 2)})P(C_2|x)",
+        r"z=\ln\frac{P(C_1|x)}{P(C_2|x)}=" + threshold_formula(model.symbols),
+    )
+    about = Paragraph(_("At the threshold the two risks are equal."))
+    return [Fold(_("The threshold on z"), [about, *map(Formula, algebra), *numbers], "risk")]

@@ -123,5 +123,5 @@ def _prior_notices(problem: GivenProblem) -> Iterator[Notice]:
         yield Notice("priors-scaled", wording, total=typed_name(total))
     ruled_out = [given.name for given in problem.classes if given.prior == 0]
     if ruled_out:
-        wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there is no w and b.")
+        wording = N_("A prior of 0 rules out {names}. The log odds are then infinite, so there are no weights.")
         yield Notice("zero-prior", wording, names=ruled_out)

@@ -15,6 +15,7 @@ from ....language import _, join_sentences
 from ....models.gaussian import Gaussian
 from ...arithmetic import Addend, bracket_negative, equal, explain, full_matrix, scalar, sum_terms, times, total
 from ...fractions import with_decimal
+from ...losses import threshold_formula
 from ...notation import A, B, W
 from ...steps import DerivationStep
 from .expansion import LogOdds, about_variables, constant_parts
@@ -33,8 +34,8 @@ def boundary_step(z: LogOdds) -> DerivationStep:
     right = sum_terms(constant_parts(threshold))
     if float(threshold):
         words = [_("The two mistakes have different losses, so both decisions have the same risk at z = t, not at 0.")]
-        formulas = [r"t=\ln\frac{\lambda_{21}-\lambda_{22}}{\lambda_{12}-\lambda_{11}}", formulas[0][:-1] + "t"]
-        words.append(_("λ₂₁ is the loss of deciding C₁ when the truth is C₂."))
+        formulas = ["t=" + threshold_formula(subject.model.symbols), formulas[0][:-1] + "t"]
+        words.append(subject.model.symbols.loss_meaning)
         lines.append(equal(T, right))
     if len(subject.model.classes) > 2:
         words.append(_("It is a boundary on the map only where no third class does better."))

@@ -47,6 +47,7 @@ from .bayes_error import gaussian_error_step
 from .boundary import boundary_step
 from .estimates import estimate_steps
 from .expansion import MOST_EXPANDED, LogOdds, log_odds_of
+from .fisher import fisher_step
 from .inverse import inverse_step
 from .normals import INVERSE, Normals, normals_of
 
@@ -72,6 +73,9 @@ def gaussian_steps(subject: Subject, gaussian: Gaussian) -> Iterator[DerivationS
     yield from decision_steps(normals)
     if not subject.model.is_estimated:
         yield gaussian_error_step(normals)
+    fisher = fisher_step(normals)
+    if fisher:
+        yield fisher
     yield from cross_entropy_steps(subject)
 
 
@@ -92,7 +96,11 @@ def decision_steps(normals: Normals) -> Iterator[DerivationStep]:
         yield from (_quadratic(z), _weights(z), _bias(z))
         if normals.width <= MOST_WRITTEN and not normals.low_rank:
             yield boundary_step(z)
-        again = Fold(_("The same z from w and b"), partial(_z_at_x, z), "posterior:weights")
+        again = Fold(
+            _("The same z from w and {b}").format(b=subject.model.symbols.bias),
+            partial(_z_at_x, z),
+            "posterior:weights",
+        )
         step = replace(step, folds=[*step.folds, again])
     yield step
 
@@ -250,12 +258,12 @@ def _bias(z: LogOdds) -> DerivationStep:
     a, b = z.pair
     parts = [(-z.length(a) / 2, []), (z.length(b) / 2, []), z.prior_part]
     symbols: list[list[Term]] = [["−", "½", *_length_symbols(z, a)], ["½", *_length_symbols(z, b)], prior_odds(subject)]
-    words = _("b collects the terms without x: one for each mean, and the log odds of the priors.")
+    words = _("{b} collects the terms without x: one for each mean, and the log odds of the priors.")
     formula = r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2+\ln\frac{P(C_1)}{P(C_2)}"
     if not subject.notation.shared:
         parts.append(z.size_part)
         symbols.append(z.size_symbols)
-        words = _("b collects the terms without x: those of the means, the priors and the two determinants.")
+        words = _("{b} collects the terms without x: those of the means, the priors and the two determinants.")
         formula = (
             r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2"
             r"+\ln\frac{P(C_1)}{P(C_2)}-\frac{1}{2}\ln\frac{\det\Sigma_1}{\det\Sigma_2}"
@@ -264,7 +272,7 @@ def _bias(z: LogOdds) -> DerivationStep:
     lines.append(_with_value(equal(B, sum_terms(parts)), z.b))
     small = z.normals.width <= MOST_WRITTEN and not z.normals.low_rank
     folds = [in_numbers("b", partial(_bias_in_numbers, z))] if small else []
-    return DerivationStep(_("The bias b"), words, [formula], lines, "b", folds)
+    return DerivationStep(subject.bias_title, words.format(b=subject.model.symbols.bias), [formula], lines, "b", folds)
 
 
 def _bias_in_numbers(z: LogOdds) -> Content:

@@ -287,9 +287,11 @@ def in_symbols(z: LogOdds) -> Content:
     def length(k: int) -> list[Term]:
         return [mu(k, "T"), sigma(k, INVERSE), mu(k)]
 
-    result = _("Only the first pair cancels. The third is xᵀAx, the fourth is w·x, and the terms without x make up b.")
+    result = _(
+        "Only the first pair cancels. The third is xᵀAx, the fourth is w·x, and the terms without x make up {b}."
+    )
     if z.one_sigma:
-        result = _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up b.")
+        result = _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up {b}.")
     return [
         *explain(
             _("The logarithm of a ratio is a difference, and that of a product is a sum."),
@@ -317,7 +319,7 @@ def in_symbols(z: LogOdds) -> Content:
             line("−", "½", *length(a), "+", "½", *length(b)),
             line("+", *prior_odds(normals.subject)),
         ),
-        Paragraph(result),
+        Paragraph(result.format(b=notation.model.symbols.bias)),
     ]
 
 

@@ -67,7 +67,8 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
         return list(map(self.parameters.count_cell, counts, probabilities))
 
     def linear_form_note(self, factor: Factor[Categorical], linear: bool) -> str:
-        return _("A categorical column adds one term for each of its values, so z is not w·x + b.")
+        wording = _("A categorical column adds one term for each of its values, so z is not w·x + {b}.")
+        return wording.format(b=self.model.symbols.bias)
 
     def likelihood_terms(self, factor: Factor[Categorical], x: Floats) -> list[FeatureLikelihood]:
         logs = np.column_stack([density.log_terms(x[None])[0] for density in factor.densities])

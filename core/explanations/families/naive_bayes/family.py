@@ -176,7 +176,11 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         yield self._bias_step(subject, z)
         step = posterior_step(subject, x, shown=shown)
         if not model.pipeline.steps:
-            again = Fold(_("The same z from w and b"), partial(_z_at_x, z, x), "posterior:weights")
+            again = Fold(
+                _("The same z from w and {b}").format(b=self.model.symbols.bias),
+                partial(_z_at_x, z, x),
+                "posterior:weights",
+            )
             step = replace(step, folds=[*step.folds, again])
         yield step
 
@@ -205,7 +209,8 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         terms: list[Term] = [*signed_sum([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
         lines = [equal(B, terms, self.parameters.bias_terms(z, subject.pair))]
         formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_1)}{P(C_2)}", r"b_j=\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}"]
-        return DerivationStep(_("The bias b"), _("b is z where every feature is 0."), formulas, lines, "b")
+        words = _("{b} is z where every feature is 0.").format(b=self.model.symbols.bias)
+        return DerivationStep(subject.bias_title, words, formulas, lines, "b")
 
 
 def _bayes_rule_steps(subject: Subject, x: Floats, shown: Floats) -> Iterator[DerivationStep]:

@@ -171,7 +171,9 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
                 weight = float(first_score.w[v] - second_score.w[v])
                 lines.append(line(Symbol("w", first.vocabulary[v]), "=", *terms, "=", weight))
             formula, proof = self._weight_rule()
-            words = _("A word's weight is what it adds to z. One above 0 speaks for C₁.")
+            words = _("A word's weight is what it adds to z. One above 0 speaks for {name}.").format(
+                name=self.model.symbols.indexed(1)
+            )
             fold = Fold(_("Multiply out z, term by term"), proof, "w")
             yield DerivationStep(_("Each word's weight"), words, [formula], lines, "w", [fold])
 
