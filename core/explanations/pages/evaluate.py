@@ -72,13 +72,12 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, document: Docum
     )
     if curve is None:
         about_roc = _("The nearer a class's curve comes to the top left corner, the better it is told from the rest.")
+    symbols = document.spec.symbols.for_classes(predictions.classes)
     return [
         *counts,
         *captioned(roc_chart(metrics, class_labels, curve), about_roc),
         *captioned(
-            threshold_chart(curve, class_labels, document.spec.symbols.for_classes(predictions.classes))
-            if curve
-            else None,
+            threshold_chart(curve, class_labels, symbols) if curve else None,
             _threshold_caption(curve) if curve else "",
         ),
         Heading(_("Measures")),
