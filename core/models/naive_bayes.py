@@ -271,7 +271,7 @@ def bags_of_words(training: Training, group: list[int]) -> Sequence[Density]:
     if len(kept) < len(words):
         words = tuple(words[v] for v in kept)
         table = table[:, kept]
-    rare = texts_with_word[kept] < FEWEST_TEXTS
+    rare = (texts_with_word[kept] < FEWEST_TEXTS) & training.is_private(feature)
 
     kind = BAGS[training.spec.words]
     counts = (uses @ kind.evidence(table)).toarray()
