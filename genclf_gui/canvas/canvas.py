@@ -32,7 +32,7 @@ from ..painting.sprites import pen, polygon, translucent
 from .legend import paint_empty_hint
 from .narrator import Narrator
 from .plot import PlotView
-from .tools import REACH, Gesture, HandTool, MoveTool, PointTool
+from .tools import REACH, Gesture, HandTool, MoveTool, PointTool, ProbeTool
 
 DRAG_THRESHOLD = 4  # pixels that the pointer may move before a click becomes a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -48,9 +48,11 @@ class Canvas(PlotView):
         self.tool: type[Gesture] = PointTool
         self.radius = 24.0
         self._actions = context.actions
+        self._panel_wanted = context.panel_wanted
         self._gesture: Gesture | None = None
         self._generation = 0  # the session's `gesture_generation` when the gesture began
         self._dragged = False
+        self._had_probe = False  # when the gesture began
         self._button = Button.NoButton
         self._pan: tuple[Viewport, Floats] | None = None  # the viewport and the pointer when a pan began
         self._pointer: Floats | None = None
@@ -122,6 +124,7 @@ class Canvas(PlotView):
         )
         self._generation = self.session.gesture_generation
         self._dragged = False
+        self._had_probe = self.session.view.probe is not None
         self._button = button
         self.session.dragging = self.tool.round  # the brush and the eraser start work at the press
         self._gesture.press()
@@ -146,6 +149,8 @@ class Canvas(PlotView):
             if not self._dragged:
                 gesture.click()
             self.session.commit(gesture.text)
+            if isinstance(gesture, ProbeTool) and not self._had_probe:  # so that its first answer is seen
+                self._panel_wanted.emit("probe")
             if gesture.band is not None:
                 self.redraw()
 
