@@ -21,7 +21,6 @@ from ..content.elements import (
 )
 from ..content.symbols import Symbols
 from ..data.blocks import UNLABELLED
-from ..data.numbers import typed_name
 from ..explanations.arithmetic import as_term
 from ..explanations.losses import loss_grid
 from ..explanations.notation import Notation

@@ -120,6 +120,10 @@ class Family(Generic[C, D]):
         bayes = self.model.bayes
         return self.of(bayes.densities[0]).density_details(x, pair) if bayes else []
 
+    def brief_details(self, x: Floats, pair: Pair) -> Content:
+        """The equations among those details, for the short report."""
+        return [part for part in self.probe_details(x, pair) if isinstance(part, Equation)]
+
     def feature_likelihoods(self, x: Floats) -> list[FeatureLikelihood]:
         """Under naive Bayes, the factors of p(x | C), in the order of the features."""
         found = []
@@ -142,7 +146,16 @@ class Family(Generic[C, D]):
             asides.add("density")  # only a given one has numbers
         if Notation(self.model).shared:
             asides.add("A")  # which is 0
+        if self.prefers_discriminants and any(step.key == "discriminant" for step in steps):
+            asides |= {"A", "w", "b"}
+        else:
+            asides.add("discriminant")
         return [step for step in steps if step.lines and step.key not in asides]
+
+    @property
+    def prefers_discriminants(self) -> bool:
+        """Whether a short answer has a function for each class, in place of one pair's w and b."""
+        return len(self.model.classes) > 2 or self.model.symbols.numbers_classes
 
     def example_row(self, subject: Subject) -> ExampleRow:
         pipeline = self.model.pipeline
@@ -217,6 +230,10 @@ class Family(Generic[C, D]):
             return [Equation([Name(name), "=", _array_term(value)]) for name, value in parameters.items()]
 
         return Tables(feature_order(factor.names), of_class)
+
+    def probability_rows(self, factor: Factor[D]) -> list[list[Cell]]:
+        """For the short report: each event that was counted, followed by its probability in every class."""
+        return []
 
     def linear_form_note(self, factor: Factor[D], linear: bool) -> str:
         """A remark on how this density enters z, which may or may not have the form w·x + b."""

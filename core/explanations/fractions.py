@@ -45,6 +45,11 @@ def in_fractions(model: Model, dataset: Dataset) -> ModelInFractions:
     return _ProblemInFractions(**own) if isinstance(model, ProblemModel) else ModelInFractions(**own)
 
 
+def in_decimals(model: Model) -> Model:
+    """A model that was fitted to rows, without its fractions."""
+    return Model(**{field.name: getattr(model, field.name) for field in fields(Model)})
+
+
 def fractions_of(model: Model) -> ExactModel | None:
     """None for a model that is shown in decimals."""
     return model.exact if isinstance(model, ModelInFractions) else None

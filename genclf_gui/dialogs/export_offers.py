@@ -209,7 +209,7 @@ class Offers:
 
     def _report(self) -> Offer:
         explanation = _(
-            "The working and the statistics then list rows of your table, which anyone who gets the file can read. "
+            "The report then lists rows of your table, which anyone who gets the file can read. "
             "A figure shows its points either way."
         )
         with_rows = TrainingRowsOption(explanation)

@@ -25,7 +25,7 @@ from ...models.densities.normal import Normal
 from ..discriminants import discriminants_at
 from ..families.table import family_of
 from ..family import AnyFamily
-from ..losses import risk_content, weighs_errors
+from ..losses import risk_content, risk_lines, verdict_text, weighs_errors
 from ..notation import Notation
 from ..typicality import typicality_in_words, typicality_verdict, typicality_working
 
@@ -76,13 +76,15 @@ def brief_probe_content(model: Model, row: Floats, pair: tuple[int, int]) -> Con
         return probe_content(model, row, pair, with_typicality=False)
 
     family = family_of(model)
-    content: Content = [part for part in family.probe_details(x, pair) if isinstance(part, Equation)]
+    content = family.brief_details(x, pair)
     content += map(_without_bars, family.answer_table(row, scores[0]))
-    if model.probabilistic and len(model.classes) == 2 and model.contrast(*pair) is not None:
-        content += _log_odds(family, row, scores[0], pair)[-2:]
+    if family.prefers_discriminants:
+        content += discriminants_at(model, x, pair)[1:]
+    elif model.probabilistic and model.contrast(*pair) is not None:
+        content += [line for line in _log_odds(family, row, scores[0], pair) if isinstance(line, Equation)][-2:]
     if weighs_errors(model):
-        _heading, *risks = risk_content(model, family.parameters.posteriors(x), chosen)
-        content += risks
+        posteriors = family.parameters.posteriors(x)
+        content += [*risk_lines(model, posteriors), Paragraph(verdict_text(model, posteriors, chosen))]
     content += [Paragraph(notice.message) for notice in model.answer_notices(row[None], np.array([chosen]))]
     return [*content, _answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -26,12 +25,25 @@ from .working import about_classes, derivation
 MOST_ROWS = 20  # of a textbook's table
 MOST_COLUMNS = 8
 MOST_COORDINATES = 3  # of a point that is written as (1, 2, 3)
+MOST_PROBABILITIES = 60  # of each class, in a table
 SHORT_DIGITS = 4  # of a fraction that nobody asked for
 LINE_WIDTH = 130  # characters; a document breaks a line that is too wide for it between two equations
 TABLE_WIDTH = 84
 
 # The steps whose lines show how they are worked out, and so need no formula.
-SELF_EXPLAINING = ("priors", "density", "mean", "covariance", "shared", "inverse", "A", "w", "b", "boundary", "risk")
+SELF_EXPLAINING = {
+    "priors",
+    "density",
+    "mean",
+    "covariance",
+    "shared",
+    "inverse",
+    "A",
+    "w",
+    "b",
+    "discriminant",
+    "boundary",
+}
 
 
 def is_textbook_sized(document: Document) -> bool:
@@ -106,14 +118,16 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
     assert model
     pair = analysis.pair(view.pair)
     steps = family_of(model).main_steps(derivation(analysis, view, with_rows=with_rows))
-    content = about_classes(model, pair)
-    tables = _counted_tables(model)
+    content: Content = []
+    table = _probability_table(model)
     for step in steps:
-        if step.key == "counting" and tables:
-            content += [Paragraph(_label(step)), *map(Formula, step.formulas), *tables]
-            tables = []
+        if step.key == "counting" and table:
+            content += [Paragraph(_label(step)), *map(Formula, step.formulas), table]
+            table = None
         else:
             content += _in_brief(step)
+    names_a_pair = any(isinstance(part, Formula) and "_1" in part.latex for part in content)
+    content[:0] = about_classes(model, pair, with_formulas=names_a_pair)
     if all(step.key != "boundary" for step in steps):
         content += boundary_content(model, pair)
     return content
@@ -149,15 +163,14 @@ def _width(element: Equation | Grid) -> int:
     return max(map(len, plain_text([element]).splitlines()))
 
 
-def _counted_tables(model: Model) -> Content:
-    """The probabilities that were counted or given. Tables of one shape are joined, to share their heading."""
-    grids = [part for table in family_of(model).tables(()) for part in table.after if isinstance(part, Grid)]
-    if len(grids) < 2 or any(list(grid.header[1:]) != list(model.classes) for grid in grids):
-        return list(grids)
+def _probability_table(model: Model) -> Grid | None:
+    """Every probability that was counted or given, unless there are very many."""
     rows: list[list[Cell]] = []
-    for grid in grids:
-        rows += [[f"{grid.header[0]} = {value}", *cells] for value, *cells in grid.rows]
-    joined = Grid([_("Class"), *model.classes], rows)
-    header, *by_class = zip(joined.header, *rows, strict=True)
-    on_its_side = replace(joined, header=header, rows=by_class)
-    return [on_its_side if _width(on_its_side) <= TABLE_WIDTH else joined]
+    for family, factor in family_of(model).with_families(model.kept_factors):
+        rows += family.probability_rows(factor)
+    if not 0 < len(rows) <= MOST_PROBABILITIES:
+        return None
+    header: list[Cell] = [_("P(value | class)"), *model.classes]
+    events, *by_class = zip(header, *rows, strict=True)
+    on_its_side = Grid(events, by_class)
+    return on_its_side if _width(on_its_side) <= TABLE_WIDTH else Grid(header, rows)

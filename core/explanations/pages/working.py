@@ -120,14 +120,14 @@ def _is_proof(element: Element) -> bool:
     return isinstance(element, Fold) and not any(isinstance(inner, Equation) for inner in unfolded(element.elements))
 
 
-def about_classes(model: Model, pair: tuple[int, int]) -> Content:
+def about_classes(model: Model, pair: tuple[int, int], with_formulas: bool = True) -> Content:
     """Which class each symbol stands for, unless their names say so."""
     notation = Notation(model)
     content: Content = []
     if notation.numbered:
         names = _(", ").join(f"{notation.symbol(k)} = {model.classes[k]}" for k in shown_classes(model, pair))
         content.append(Paragraph(_("The classes: {names}.").format(names=names)))
-    if len(model.classes) > 1 and [notation.tag(k) for k in pair] != ["1", "2"]:
+    if with_formulas and len(model.classes) > 1 and [notation.tag(k) for k in pair] != ["1", "2"]:
         wording = _(
             "The general formulas are written for {C}₁ and {C}₂. In them, read {first} for {C}₁ and {second} for {C}₂."
         )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ....arrays import Floats
-from ....content.elements import Cell, Content, Fold, Grid, Heading, Name, Ratio, Term
+from ....content.elements import Cell, Content, Equation, Fold, Grid, Heading, Name, Ratio, Term
 from ....content.numbers import feature_symbol, setting
 from ....fitting.factors import Factor
 from ....language import _, join_sentences
@@ -19,6 +19,7 @@ from ....models.naive_bayes import NaiveBayes
 from ... import proofs
 from ...arithmetic import equal, explain, quotient
 from ...family import Code, Family, FeatureLikelihood, Tables, WeightWorking, by_feature
+from ...parameters import Parameters
 from ...steps import MOST_COLUMNS, DerivationStep, Subject, in_numbers, line, smoothed_ratio
 
 MOST_TABLES = 255
@@ -57,6 +58,19 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
             rows: list[Sequence[Cell]] = list(zip(column.levels or (), *by_class, strict=True))
             content.append(Grid([column.name, *self.model.classes], rows))
         return Tables(after=content)
+
+    def probability_rows(self, factor: Factor[Categorical]) -> list[list[Cell]]:
+        """A counted fraction is not cancelled, so that 3/6 still shows its counts."""
+        parameters = Parameters(self.model) if self.model.is_estimated else self.parameters
+        classes = range(len(factor.densities))
+        rows: list[list[Cell]] = []
+        for j, column in enumerate(factor.columns):
+            for value, level in enumerate(column.levels or ()):
+                cells: list[Cell] = [parameters.probabilities(factor, j, k)[value] for k in classes]
+                if self.model.is_estimated:
+                    cells = [Equation([parameters.count_ratio(factor, j, value, k)]) for k in classes]
+                rows.append([f"{feature_symbol(column.name)} = {level}", *cells])
+        return rows
 
     def _cells(self, factor: Factor[Categorical], j: int, k: int) -> Sequence[Cell]:
         probabilities = self.parameters.probabilities(factor, j, k)

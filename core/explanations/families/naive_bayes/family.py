@@ -24,7 +24,7 @@ from ....models.quadratic import Quadratic
 from ... import proofs
 from ...arithmetic import equal, explain, product, sum_terms, total
 from ...family import ExampleRow, Family, FeatureLikelihood
-from ...fractions import ln
+from ...fractions import in_decimals, ln
 from ...notation import XT, A, B, Notation, W, X, Z, join_terms, signed_sum
 from ...parameters import Pair
 from ...steps import (
@@ -68,6 +68,20 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
                 content.append(Paragraph(note))
         if len(self.model.classes) > 1 and likelihoods:
             content += self._pushes(likelihoods, pair)
+        return content
+
+    def brief_details(self, x: Floats, pair: Pair) -> Content:
+        """Each class's product, with its fractions as they were counted."""
+        family = self
+        if self.model.is_estimated:
+            family = type(self)(in_decimals(self.model), self.table)
+        notation = Notation(self.model)
+        _heading, *products = family._products(family.feature_likelihoods(x), pair)
+        content: Content = []
+        for k, line in zip(shown_classes(self.model, pair, MOST_CLASSES), products, strict=True):
+            assert isinstance(line, Equation)
+            _title, *factors = line.terms
+            content.append(Equation([notation.prior(k), notation.likelihood(k), "=", *factors]))
         return content
 
     def _products(self, likelihoods: list[FeatureLikelihood], pair: Pair) -> Content:
