@@ -118,6 +118,7 @@ class View:
     no_class: bool = False  # whether clicks add points without a class instead
     pair: tuple[int, int] = (0, 1)  # the classes whose log odds are shown, among those that have rows
     overlays: tuple[str, ...] = ()  # other models whose boundaries are drawn, by common name
+    side_by_side: tuple[str, ...] = ()  # the models that stand side by side in the canvas's place, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
     probe_texts: dict[str, str] = field(default_factory=dict)  # its messages, for columns of words
     scheme: Scheme = Scheme()
@@ -139,6 +140,11 @@ class View:
     resampling: Resampling = Resampling()
     curve_setting: str = ""  # the option that the errors are plotted against
     learning_models: tuple[str, ...] | None = None  # those with a learning curve, by common name; None: the usual
+
+    @property
+    def compared(self) -> tuple[str, ...]:
+        """The models that are overlaid, or set side by side."""
+        return self.overlays + self.side_by_side
 
     @property
     def held_out_scheme(self) -> Scheme:

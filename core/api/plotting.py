@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..data.dataset import Column, Dataset
 from ..data.values import name_of
 from ..explanations.pages.fit import MODEL_CHARTS, model_chart
 from ..files.figures.options import LAYERS, PLOT_OPTIONS
-from ..files.late import figure_chart, figure_plot, figure_sheet
+from ..files.late import figure_gallery, figure_plot, figure_rendering, figure_sheet
 from ..fitting.model import Model
 from ..fitting.problems.model import ProblemModel
 from ..fitting.spec import ModelSpec
@@ -25,9 +26,11 @@ from ..notices import Notice, Refusal, plain_notice, warn
 from ..pictures.sheet import TITLES
 from ..pictures.sheets import sheet_of
 from ..plane.build import build_scene
+from ..plane.gallery import gallery, models_named
 from ..plane.maps import offered_maps
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE
 from ..plane.resamples import why_no_resamples
+from ..plane.scene import Scene
 from .arguments import check_choice, check_type, matched_to
 from .keywords import with_keywords
 
@@ -48,6 +51,8 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
     assert data is not None
     if ax is not None:
         check_type("ax", ax, matplotlib_axes.Axes)
+    if options["models"]:
+        _check_models(model, ax, options)
     notices: list[Notice] = []
     data = matched_to(model, data, notices)
     document = Document(data, _spec_for(model, data))
@@ -56,11 +61,11 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
         warn(notices)
         return ax
     if options["chart"] is not None:
-        ax = _plot_chart(Analysis(document, model), ax, options)
+        ax = _plot_chart(Analysis(document, model), ax, options, notices)
         warn(notices)
         return ax
     view = _view(model, data, options)
-    if view.resampling.count:
+    if view.resampling.count or options["models"]:
         chosen = document.spec
         document = replace(document, spec=model.spec.changed(features=chosen.features, classes=chosen.classes))
     if isinstance(model, ProblemModel) and not len(data):
@@ -76,8 +81,11 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
     if view.fade and scene.why_no_fading:
         notices.append(plain_notice(scene.why_no_fading))
 
-    ax = ax or _new_axis()
-    notices += figure_plot.draw_on(ax, scene, options["title"], options["legend"], options["colorbar"])
+    if options["models"]:
+        ax = _plot_models(scene, options, notices)
+    else:
+        ax = ax or _new_axis()
+        notices += figure_plot.draw_on(ax, scene, options["title"], options["legend"], options["colorbar"])
     warn(notices)
     return ax
 
@@ -85,6 +93,27 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
 def _new_axis() -> Axes:
     _figure, ax = pyplot.subplots(figsize=(6.5, 5.2), layout="constrained")
     return ax
+
+
+def _check_models(model: Model, ax: Axes | None, options: Mapping[str, Any]) -> None:
+    if isinstance(model, ProblemModel):
+        raise Refusal("bad-setting", N_("Other models need points to be fitted to, and a problem has none."))
+    clashing = [name for name in ("pictures", "chart", "resample") if options[name]]
+    if ax is not None:
+        clashing.append("ax")
+    if clashing:
+        wording = N_("Models side by side fill a figure of their own, so they cannot go with {keywords}.")
+        raise Refusal("bad-setting", wording, keywords=clashing)
+
+
+def _plot_models(scene: Scene, options: Mapping[str, Any], notices: list[Notice]) -> Axes:
+    """Each is fitted to the data with the model's settings. Returns the first one's axis."""
+    names = models_named(scene.analysis.document, options["models"], "models")
+    style = FigureStyle(title=options["title"], legend=options["legend"])
+    scenes = gallery(replace(scene, view=replace(scene.view, side_by_side=names, figure=style)))
+    figure = pyplot.figure(figsize=(10, 5.2), layout="none")
+    notices += figure_rendering.draw_in(figure, partial(figure_gallery.draw_gallery, scenes=scenes), style.font_size)
+    return figure.axes[0]
 
 
 def _plot_pictures(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any], notices: list[Notice]) -> Axes:
@@ -112,15 +141,12 @@ def _as_pictures(model: Model, data: Dataset) -> Dataset:
     return whole.with_rows(values, data.labels)
 
 
-def _plot_chart(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
+def _plot_chart(analysis: Analysis, ax: Axes | None, options: Mapping[str, Any], notices: list[Notice]) -> Axes:
     check_choice("chart", options["chart"], MODEL_CHARTS)
     of = None if options["of"] is None else name_of(options["of"])
     chart = model_chart(analysis, options["chart"], options["axes"], of)
     ax = ax or _new_axis()
-    entries = figure_chart.draw_chart_on(ax, chart)
-    ax.set_title(chart.title if options["title"] is None else options["title"], loc="left", parse_math=False)
-    if entries and options["legend"]:
-        ax.legend(*zip(*entries, strict=True), loc="upper right", fontsize="small").set_zorder(6)  # over the panels
+    notices += figure_plot.draw_chart_with_legend(ax, chart, options["title"], options["legend"])
     return ax
 
 

@@ -35,6 +35,7 @@ NEED_ROWS = (
     "folds",
     "holdout",
     "gallery",
+    "models",
     "fisher",
     "principal",
     "tune",

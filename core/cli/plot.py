@@ -19,6 +19,7 @@ from ..notices import Refusal, plain_notice
 from ..pictures.sheets import sheet_of, shows_sheet
 from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
+from ..plane.gallery import models_named
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE, principal_projection
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
@@ -38,6 +39,7 @@ PLANE_FLAGS: tuple[str, ...] = (
     "resample",
     "fade",
     "gallery",
+    "models",
 )
 PLANE_FLAGS += ("project", "surface", "angle")
 
@@ -58,15 +60,15 @@ def run_plot(arguments: Namespace) -> None:
 
 
 def _check_one_picture(arguments: Namespace) -> None:
-    pictures = [arguments.gallery, arguments.chart, _wants_surface(arguments), arguments.project is not None]
-    is_still = arguments.gallery or arguments.chart
+    pictures = [_wants_gallery(arguments), arguments.chart, _wants_surface(arguments), arguments.project is not None]
+    is_still = _wants_gallery(arguments) or arguments.chart
     if sum(map(bool, pictures)) > 1 or (arguments.animate and is_still):
         wording = N_("Choose one of --gallery, --chart, --surface and --project. The first two cannot be animated.")
         raise Refusal("bad-setting", wording)
 
 
 def _check_resamples(arguments: Namespace) -> None:
-    if arguments.resample and (arguments.gallery or arguments.chart or _wants_surface(arguments)):
+    if arguments.resample and (_wants_gallery(arguments) or arguments.chart or _wants_surface(arguments)):
         raise Refusal("bad-setting", N_("--resample draws on the plane, not with --gallery, --chart or --surface."))
 
 
@@ -84,8 +86,12 @@ def _wants_surface(arguments: Namespace) -> bool:
     return bool(arguments.surface or arguments.angle)
 
 
+def _wants_gallery(arguments: Namespace) -> bool:
+    return bool(arguments.gallery or arguments.models)
+
+
 def _style(arguments: Namespace, style: FigureStyle) -> FigureStyle:
-    if arguments.gallery:
+    if _wants_gallery(arguments):
         style = replace(style, width=GALLERY_STYLE.width, height=GALLERY_STYLE.height, title=None)
     return restyled(style, vars(arguments))
 
@@ -107,6 +113,7 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
     view = _with_plane(arguments, view, analysis)
     view = _with_map(arguments, view, analysis)
     view = _with_picture(arguments, view)
+    view = _with_models(arguments, view, analysis)
     if arguments.resample is not None:
         view = replace(view, resampling=replace(view.resampling, count=arguments.resample))
     scene = build_scene(analysis, view)
@@ -123,7 +130,7 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
     page = Page.of(view.figure)
     if arguments.animate:
         return Animation(scene, page, arguments.animate)
-    if arguments.gallery:
+    if _wants_gallery(arguments):
         return Gallery(scene, page)
     return Plot(scene, page)
 
@@ -186,6 +193,15 @@ def _with_map(arguments: Namespace, view: View, analysis: Analysis) -> View:
         return replace(view, map=arguments.map)
     if arguments.loss:
         return replace(view, map="regions")
+    return view
+
+
+def _with_models(arguments: Namespace, view: View, analysis: Analysis) -> View:
+    """A project's own choice stands, unless the flags choose, or ask for what only one model has."""
+    if arguments.models:
+        return replace(view, side_by_side=models_named(analysis.document, arguments.models, "--models"))
+    if arguments.resample:
+        return replace(view, side_by_side=())
     return view
 
 

@@ -141,7 +141,7 @@ def _has_view(name: str, before: View, now: View, after: View) -> bool:
     was = getattr(before, name)
     is_now = getattr(now, name)
     wanted = getattr(after, name)
-    if name in ("hidden", "overlays"):
+    if name in ("hidden", "overlays", "side_by_side"):
         return all((item in is_now) == (item in wanted) for item in set(was) ^ set(wanted))
     if name == "probe" and wanted:
         is_typed = all(isinstance(value, float) and value.is_integer() for value in wanted.values())

@@ -104,7 +104,9 @@ def sheet_scene(analysis: Analysis, view: View, key: bool) -> Scene | None:
     document = analysis.document
     if isinstance(document, ProblemDocument) and document.problem.levels and not key:
         return None
-    view = replace(_view_of_questions(analysis, view), overlays=(), sample_count=0, resampling=Resampling())
+    view = replace(
+        _view_of_questions(analysis, view), overlays=(), side_by_side=(), sample_count=0, resampling=Resampling()
+    )
     document = end_exercise(document) if key else start_again(document)
     return build_scene(replace(analysis, document=document), view)
 

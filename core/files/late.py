@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from . import word as word_document
     from .figures import animation as figure_animation
     from .figures import chart as figure_chart
+    from .figures import gallery as figure_gallery
     from .figures import plot as figure_plot
     from .figures import rendering as figure_rendering
     from .figures import sheet as figure_sheet
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 else:
     figure_animation = LateModule(".figures.animation", __package__)
     figure_chart = LateModule(".figures.chart", __package__)
+    figure_gallery = LateModule(".figures.gallery", __package__)
     figure_plot = LateModule(".figures.plot", __package__)
     figure_rendering = LateModule(".figures.rendering", __package__)
     figure_sheet = LateModule(".figures.sheet", __package__)

@@ -1,4 +1,4 @@
-"""Makes scenes: that of an analysis with the boundaries it is compared with, a stand-in during a fit, and a gallery."""
+"""Makes scenes: that of an analysis with the boundaries it is compared with, and a stand-in during a fit."""
 
 from __future__ import annotations
 
@@ -6,10 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..analysis.analysis import Analysis, analyse
-from ..analysis.document import Bounds, Document, View
+from ..analysis.document import Document, View
 from ..fitting.late import fitting
 from ..fitting.spec import variants
-from ..fitting.suited import suited_variants
 from ..language import N_
 from ..progress import tracked
 from .axes import choose_plane
@@ -72,17 +71,3 @@ def interim_scene(earlier: Scene | None, document: Document, view: View) -> Scen
             return replace(earlier, analysis=Analysis(document, earlier.analysis.model), view=view, em=None)
     analysis = Analysis(document, None)
     return Scene(analysis, choose_plane(analysis, view), view)
-
-
-def gallery(like: Scene, bounds: Bounds) -> dict[str, Scene]:
-    """Every model on the plane of a scene, with its errors counted, and only what a thumbnail can show."""
-    style = replace(like.view.figure, hidden=None)
-    view = View(bounds=bounds, hidden=frozenset({"arrow", "errors", "means", "test"}), figure=style)
-    view = replace(view, fade=like.view.fade)
-    scenes = {}
-    shown = suited_variants(like.analysis.document.dataset, like.analysis.document.spec, like.view.overlays)
-    for name, other_document in tracked(list(other_models(like.analysis, shown).items())):
-        analysis = analyse(other_document)
-        scenes[name] = Scene(analysis, like.plane, view)
-        analysis.predictions  # noqa: B018 (counted now, on whichever thread asked)
-    return scenes

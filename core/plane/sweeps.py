@@ -90,7 +90,7 @@ def sliders(scene: Scene) -> dict[str, Slider]:
 
 def frames(scene: Scene, sweep: Sweep) -> list[tuple[str, Scene]]:
     """Each with the words that say where it stands. All show the same part of the plane."""
-    scene = replace(scene, view=replace(scene.view, bounds=scene.bounds()))
+    scene = replace(scene, view=replace(scene.view, bounds=scene.bounds(), side_by_side=()))
     if sweep.setting == EM:
         return _em_frames(scene)
     slider = sliders(scene).get(sweep.setting)

@@ -65,7 +65,7 @@ class CanvasArea(SessionView):
         )
         self._size.setAccessibleName(_("Size of the brush and the eraser"))
         self._size.setFixedWidth(44)
-        self._size.valueChanged.connect(lambda radius: setattr(self.canvas, "radius", radius))
+        self._size.valueChanged.connect(lambda radius: self.canvas.choose_tool(self.canvas.tool, radius))
 
         context.add("zoom-in", _("Zoom in"), lambda: self.canvas.zoom(1.5), "Ctrl++; Ctrl+=")
         context.add("zoom-out", _("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "Ctrl+-")
@@ -192,13 +192,12 @@ class CanvasArea(SessionView):
         return _(tool.why_disabled(self.session.scene))
 
     def _select_tool(self, tool: type[Gesture], show_panel: bool = True) -> None:
-        self.canvas.tool = tool
+        self.canvas.choose_tool(tool, self.canvas.radius)
         self._notices.hint = tool.advice(self.session.scene)
         self._size.setVisible(tool.round)
         if show_panel and tool in PANELS and not self.session.document.is_blank:
             self.context.panel_wanted.emit(PANELS[tool])
         self._notices.refresh_if_visible()
-        self.canvas.redraw()
 
     def _fit_to_data(self) -> None:
         self.session.set_view(bounds=self.session.scene.plane.extent(self.session.document.dataset))

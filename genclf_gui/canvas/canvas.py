@@ -42,6 +42,7 @@ Modifier = Qt.KeyboardModifier
 
 class Canvas(PlotView):
     pointed = Signal(str)  # text for the status bar about what is under the pointer
+    tool_changed = Signal()
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -72,6 +73,13 @@ class Canvas(PlotView):
     def _set_description(self, picture: str) -> None:
         keys = _("Arrow keys move the cursor, Enter clicks there, and Ctrl with an arrow key drags.")
         self.setAccessibleDescription(join_sentences(picture, keys))
+
+    def choose_tool(self, tool: type[Gesture], radius: float) -> None:
+        if (tool, radius) != (self.tool, self.radius):
+            self.tool = tool
+            self.radius = radius
+            self.tool_changed.emit()
+            self.redraw()
 
     def redraw(self) -> None:
         self.viewport().update(self.area)

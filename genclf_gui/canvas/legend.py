@@ -78,7 +78,7 @@ def _paint_colour_bar(painter: QPainter, bar: ColourBar, plot: QRectF, theme: Th
 
 
 def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
-    """In the bottom left corner of the plot: only the marks that need explaining."""
+    """Only the marks that need explaining: in the bottom left corner, or the top right if points line the bottom."""
     if frame.scene.shows_error_area:
         _paint_error_key(painter, frame, theme)
     entries = _legend_entries(frame, theme)
@@ -91,6 +91,9 @@ def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
     width = max(size.width() for size in sizes)
     heights = [size.height() + 2 for size in sizes]
     box = QRectF(8, frame.viewport.height - sum(heights) - 16, width + 54, sum(heights) + 8)
+    painter.save()
+    if frame.scene.plane.line:
+        painter.translate(frame.viewport.width - 8 - box.right(), 8 - box.top())
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(theme.paper.background, 0.88))
     painter.drawRoundedRect(box, 5, 5)
@@ -108,6 +111,7 @@ def paint_legend(painter: QPainter, frame: Frame, theme: Theme) -> None:
             stamp(painter, key, np.array([[31, y + line / 2]]))
         painter.setPen(QColor(theme.ink))
         painter.drawText(QRectF(54, y + 1, room, heights[at]), Qt.TextFlag.TextWordWrap, name)
+    painter.restore()
 
 
 def _legend_entries(frame: Frame, theme: Theme) -> list[tuple[str, QPen | QImage | None]]:

@@ -1,12 +1,13 @@
-"""Chooses what stands below the canvas or in its place: histograms, or the 3-D surface."""
+"""Chooses what stands below the canvas or in its place: histograms, the 3-D surface, or models side by side."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis.document import PictureKind
 from core.language import _
+from core.plane.gallery import shows_side_by_side
 from core.plane.projection import projected, projection_chart, why_no_projection
 from core.plane.relief import why_no_relief
 
@@ -15,6 +16,7 @@ from ..painting.sprites import icon
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import action_button, boxed, column, configured, row
 from .canvas import Canvas
+from .late import side_by_side
 from .layers_button import LayersButton
 from .relief_view import ReliefView
 
@@ -46,6 +48,8 @@ class Pictures(SessionView):
         self.buttons = boxed(row(*(action_button(context.actions[name], text=False) for name in WHY_NOT), spacing=2))
         self._layers = LayersButton(context)
         picture = QGridLayout()  # of one cell, so that the button floats over whichever picture is on show
+        self._picture = picture
+        self._models: QWidget | None = None  # it is made when it is first needed
         for part in (canvas, self._chart, self._relief):
             picture.addWidget(part, 0, 0)
         picture.addLayout(row(self._layers, margin=2), 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
@@ -85,12 +89,22 @@ class Pictures(SessionView):
         if self.session.only_rows_changed and (scene.view.picture != "plane" or scene.chart):
             self.refresh_if_visible()
 
+    def _show_models(self, shown: bool) -> None:
+        if shown and self._models is None:
+            self._models = side_by_side.SideBySide(self.context, self._canvas)
+            self._picture.addWidget(self._models, 0, 0)
+            self._layers.raise_()
+        if self._models:
+            self._models.setVisible(shown)
+
     def refresh(self) -> None:
         scene = self.session.picture
         shows_surface = scene.view.picture == "surface" and not why_no_relief(scene)
         self._relief.setVisible(shows_surface)
         self._chart.show_chart(None if shows_surface else scene.chart)
-        self._canvas.setVisible(not shows_surface and scene.chart is None)
+        shows_models = shows_side_by_side(scene)
+        self._canvas.setVisible(not (shows_surface or shows_models) and scene.chart is None)
+        self._show_models(shows_models)
         self._histograms.show_chart(None if scene.chart else projection_chart(scene))
         has_layers = shows_surface or scene.chart is None
         self._layers.setVisible(has_layers and "show" not in self.session.unexplained)

@@ -46,6 +46,8 @@ class _AxesKey(NamedTuple):
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
     """pyqtgraph draws only the axes. Between them is a frame, which is coarse during quick edits and then refined."""
 
+    has_key = True  # whether the colour bar stands beside it
+
     def __init__(self, context: WindowContext) -> None:
         theme = context.theme
         axes = {
@@ -69,7 +71,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 6, 4)
+        self.plotItem.layout.setContentsMargins(4, 12, theme.px(BAR_ROOM) + 6 if self.has_key else 10, 4)
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=QApplication.font(), maxTickLevel=0, hideOverlappingLabels=False)
@@ -88,6 +90,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.session.drag_ended.connect(self._sharpen)
 
     @property
+    def shown(self) -> Scene:
+        return self.session.picture
+
+    @property
     def area(self) -> QRect:
         """Where the plane is, in the widget's pixels."""
         return self.box.geometry().toRect()
@@ -101,7 +107,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _next_frame(self, earlier: Frame | None) -> Frame:
         session = self.session
-        scene = session.picture
+        scene = self.shown
         area = self.area
         ratio = self.devicePixelRatioF()
         viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
@@ -141,13 +147,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update(self.viewport().rect() if had_no_map else self.area)  # a map brings its colour bar
 
     def refresh_if_visible(self, *_sender: Any) -> None:
-        if self._frame and (self._frame.scene is not self.session.picture or self._size != self.area.size()):
+        if self._frame and (self._frame.scene is not self.shown or self._size != self.area.size()):
             self._outdated = True
         self._size = self.area.size()
         if self.session.fitter.hides_plane:
             self._refining.drop()
             return
-        scene = self.session.picture
+        scene = self.shown
         bounds = self.frame.viewport.bounds
         heights = None
         if scene.plane.line:
@@ -166,7 +172,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _label_axes(self, heights: list[tuple[float, str]] | None) -> None:
         """`heights` are the ticks of the upright axis, along one feature."""
-        scene = self.session.picture
+        scene = self.shown
         bounds = self.session.view.bounds or self.session.fitter.home
         for at, axis in enumerate(self._axes):
             title = escape(scene.plane.titles[at][:80])
@@ -203,7 +209,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         area = self.area
         painter.save()
         painter.setFont(self.font())
-        if frame.picture and frame.picture.bar and rect.right() > area.right() + 4:
+        if self.has_key and frame.picture and frame.picture.bar and rect.right() > area.right() + 4:
             paint_key(painter, frame.picture.bar, frame.scene.analysis.class_labels, QRectF(area), self.theme)
         painter.setClipRect(area)
         painter.translate(area.topLeft())

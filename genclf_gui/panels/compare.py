@@ -14,8 +14,8 @@ from core.content.numbers import number
 from core.explanations.pages.compare import comparison_content
 from core.fitting.suited import suited_variants
 from core.language import _
-from core.plane.build import gallery
 from core.plane.frame import Frame
+from core.plane.gallery import thumbnails
 from core.plane.points import DensityGrid
 from core.plane.resamples import why_no_resamples
 from core.plane.viewport import Viewport
@@ -136,6 +136,7 @@ class ComparePanel(Panel):
         self._table.setObjectName("comparison")
         self._thumbnails: dict[str, Thumbnail] = {}
         self._boxes: dict[str, QCheckBox] = {}
+        self._side_boxes: dict[str, QCheckBox] = {}
         self._cells: dict[str, QWidget] = {}  # each is made when its model is first shown
         self._names: list[str] = []
         # The number of rows also decides which models are offered, but that can wait until the gallery arrives.
@@ -187,7 +188,12 @@ class ComparePanel(Panel):
         self._boxes[name] = box
         box.setObjectName(f"overlay:{name}")
         box.setAccessibleName(_("Overlay {model}").format(model=_(name)))
-        self._cells[name] = boxed(column(thumbnail, row(None, box, None), spacing=1))
+        side_box = check_box(_("Side by side"), partial(self._set_side_by_side, name))
+        self._side_boxes[name] = side_box
+        side_box.setObjectName(f"side-by-side:{name}")
+        side_box.setAccessibleName(_("Show {model} side by side").format(model=_(name)))
+        boxes = row(None, column(box, side_box, spacing=0), None)
+        self._cells[name] = boxed(column(thumbnail, boxes, spacing=1))
         return self._cells[name]
 
     def content(self) -> Content:
@@ -218,12 +224,13 @@ class ComparePanel(Panel):
             self._offer_inputs.invalidate()
             self.job_inputs.invalidate()
         if self._offer_inputs.take_changes():
-            self._lay_out(list(suited_variants(dataset, spec, scene.view.overlays)))
+            self._lay_out(list(suited_variants(dataset, spec, scene.view.compared)))
         for name, box in self._boxes.items():
             self._thumbnails[name].setChecked(name == current)
             set_checked(box, name in scene.view.overlays or name == current)
             reason = _("This is the current model, whose boundary is the solid line.") if name == current else ""
             enable_unless(box, reason)
+            set_checked(self._side_boxes[name], name in scene.view.side_by_side)
         size = self._thumbnails[self._names[0]].picture_area.size().expandedTo(QSize(8, 8))
         if size != self._picture_size:
             self._picture_size = size
@@ -240,7 +247,7 @@ class ComparePanel(Panel):
         def make_frames() -> dict[str, Frame]:
             density = DensityGrid()
             frames = {}
-            for name, variant in gallery(scene, bounds).items():
+            for name, variant in thumbnails(scene, bounds).items():
                 viewport = variant.viewport(size.width(), size.height())
                 frames[name] = Frame(variant, viewport, style, ratio, density).prepared()
             return frames
@@ -267,6 +274,15 @@ class ComparePanel(Panel):
 
     def _adopt(self, name: str) -> None:
         self.session.apply(_("Change the model"), lambda document: adopt(document, name))
+
+    def _set_side_by_side(self, name: str, on: bool) -> None:
+        """The first tick brings the current model too, so that there is a pair at once."""
+        chosen = [one for one in self.session.view.side_by_side if one in self._names]
+        if on:
+            chosen = [*(chosen or [self.session.document.spec.common_name]), name]
+        else:
+            chosen.remove(name)
+        self.session.set_view(side_by_side=tuple(dict.fromkeys(chosen)), picture="plane", sheet=None)
 
     def _overlay(self, name: str, on: bool) -> None:
         chosen = set(self.session.view.overlays)

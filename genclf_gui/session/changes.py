@@ -32,6 +32,7 @@ class Change(Flag):
     VIEW = auto()  # any field of it
     AXES = auto()  # the features or the canonical functions that are chosen for the axes
     OVERLAYS = auto()
+    SIDE_BY_SIDE = auto()
     PAIR = auto()
     PROBE = auto()
     SCHEME = auto()
@@ -122,6 +123,8 @@ def view_changes(old: View, new: View) -> Change:
         change |= Change.AXES
     if new.overlays != old.overlays:
         change |= Change.OVERLAYS
+    if new.side_by_side != old.side_by_side:
+        change |= Change.SIDE_BY_SIDE
     if new.pair != old.pair:
         change |= Change.PAIR
     if new.probe != old.probe:

@@ -29,7 +29,7 @@ def test_plot_has_the_documented_keywords():
     assert defaults_of(genclf.plot) == {
         "model": inspect.Parameter.empty,
         **dict.fromkeys(("data", "ax", "of", "title", "chart", "pictures")),
-        **dict.fromkeys(("axes", "hide"), ()),
+        **dict.fromkeys(("axes", "hide", "models"), ()),
         **dict.fromkeys(("legend", "colorbar"), True),
         **dict.fromkeys(("fisher", "principal", "fade"), False),
         "resample": 0,

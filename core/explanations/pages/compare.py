@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ...analysis.analysis import Analysis
+from ...analysis.evaluation.metrics import Metrics
 from ...analysis.evaluation.truth import true_error, true_model
 from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Symbol
 from ...content.numbers import percent, with_same_places
@@ -13,8 +14,19 @@ from ...language import _
 from ...models.quadratic import Quadratic
 from ..digits import Digits
 from ..families.linear import fitted_number
+from .evaluate import errors_line
 
 MOST_WEIGHTS = 3
+
+
+def model_facts(analysis: Analysis) -> list[str]:
+    """What stands beside a model's picture in a gallery: its errors on its own rows, and its size."""
+    if not (analysis.model and analysis.predictions):
+        return [_("Not fitted")]
+    facts = [errors_line(Metrics(analysis.predictions))]
+    if analysis.model.parameter_count is not None:
+        facts.append(_("{count} parameters").format(count=analysis.model.parameter_count))
+    return facts
 
 
 def comparison_content(models: Mapping[str, Model], first: str, second: str) -> Content:

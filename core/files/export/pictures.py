@@ -11,13 +11,13 @@ from ...analysis.document import FigureStyle
 from ...content.charts import Chart
 from ...notices import Notice
 from ...pictures.sheets import sheet_of, shows_sheet
-from ...plane.build import gallery
+from ...plane.gallery import gallery, shows_side_by_side
 from ...plane.scene import Scene
 from ...plane.sweeps import Sweep
 from .. import spreadsheet
 from ..disk import PathLike, write_bytes
 from ..figures.options import Page
-from ..late import figure_animation, figure_chart, figure_plot, figure_rendering
+from ..late import figure_animation, figure_chart, figure_gallery, figure_plot, figure_rendering
 
 if TYPE_CHECKING:
     from ..figures.rendering import DrawFigure
@@ -35,19 +35,20 @@ class Plot:
     with_rows: bool = True  # whether a sheet of pictures may show real rows, each of which it would give away whole
 
     def drawing(self) -> DrawFigure:
+        if shows_side_by_side(self.scene):
+            return Gallery(self.scene, self.page).drawing()
         return partial(figure_plot.draw_plot, scene=self.scene, with_rows=self.with_rows)
 
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
-    """Every model on a scene's data, side by side."""
+    """The models that a scene's view has chosen, or else every model, side by side on its data."""
 
     scene: Scene
     page: Page
 
     def drawing(self) -> DrawFigure:
-        scenes = gallery(self.scene, self.scene.bounds())
-        return partial(figure_plot.draw_gallery, scenes=list(scenes.items()))
+        return partial(figure_gallery.draw_gallery, scenes=gallery(self.scene))
 
 
 @dataclass(frozen=True, eq=False)

@@ -152,7 +152,7 @@ class Report:
     @property
     def figure(self) -> Plot:
         """The plane stands in for a sheet of pictures that the model cannot give."""
-        scene = self.scene
+        scene = replace(self.scene, view=replace(self.scene.view, side_by_side=()))  # a report is of one model
         if (
             shows_sheet(scene.analysis, scene.view)
             and sheet_of(scene.analysis, scene.view, self.may_list_rows).why_empty

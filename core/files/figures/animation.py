@@ -14,8 +14,9 @@ from ...notices import Notice
 from ...plane.scene import Scene
 from ...plane.sweeps import Sweep, frames
 from ...progress import tracked
+from .decorations import title_lines
 from .options import Page
-from .plot import draw_plot
+from .plot import Reel, draw_plot
 from .rendering import render
 from .scene import legend_entries
 
@@ -27,24 +28,21 @@ HOLD = 1.2  # seconds, at each end
 def animation(scene: Scene, sweep: Sweep, page: Page) -> tuple[bytes, list[Notice]]:
     highest_dpi = round(WIDEST / max(page.width, page.height))
     page = replace(page, dpi=max(30, min(page.dpi, highest_dpi)))
+    scenes = [_titled(words, frame) for words, frame in frames(scene, sweep)]
+    fullest = max(scenes, key=lambda frame: len(legend_entries(frame)))
     places: list[Bbox] = []
-    scenes = frames(scene, sweep)
-    fullest = max((frame for _words, frame in scenes), key=lambda frame: len(legend_entries(frame)))
 
-    def draw(words: str, frame: Scene, figure: Figure) -> None:
-        """Every frame has its axes where the first has them, and the same legend, so that nothing jumps."""
-        draw_plot(figure, _titled(words, frame), legend_of=fullest)
+    def draw(frame: Scene, figure: Figure) -> None:
+        """Every frame has its axes where the first has them."""
+        lines = max(title_lines(one.view.figure.title or "", page.width) for one in scenes)
+        draw_plot(figure, frame, reel=Reel(fullest, lines, places))
         if not places:
-            figure.draw_without_rendering()
             places.extend(axes.get_position(original=True) for axes in figure.axes)
-        figure.set_layout_engine(None)  # with "none", each frame would be drawn twice
-        for axes, place in zip(figure.axes, places, strict=False):
-            axes.set_position(place)
 
     pictures = []
     notices: list[Notice] = []
-    for words, frame in tracked(scenes):
-        png, notices = render(partial(draw, words, frame), page, ".png")
+    for frame in tracked(scenes):
+        png, notices = render(partial(draw, frame), page, ".png")
         pictures.append(Image.open(io.BytesIO(png)).convert("RGB").quantize(dither=Image.Dither.NONE))
     seconds = [min(SECONDS / len(pictures), HOLD)] * len(pictures)
     seconds[0] = seconds[-1] = HOLD

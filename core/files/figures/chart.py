@@ -12,7 +12,20 @@ from ...analysis.document import FigureStyle
 from ...content.charts import KEY_TICKS, Chart, HeatMap, Series, heat_colours
 from ...plane.arrows import name_places
 from ...plane.marks import Arrow, Stroke, Text
-from .decorations import PAPER, QUIET, SCREEN_DPI, add_legend, draw_texts, greys, type_scale
+from .decorations import (
+    LINE,
+    PAPER,
+    QUIET,
+    SCREEN_DPI,
+    add_key_axes,
+    font_size,
+    greys,
+    moved,
+    name_axes,
+    surround,
+    type_scale,
+)
+from .layout import lay_out
 from .marks import AREAS, SHAPES, draw_arrow, draw_text
 
 PLAIN = FigureStyle()
@@ -24,9 +37,17 @@ def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None
         chart = _in_greys(chart)
     axes = figure.add_subplot()
     entries = draw_chart_on(axes, chart)
-    draw_texts(axes, style, chart.title, "")
-    if style.legend and entries:
-        add_legend(figure, entries)
+    name_axes(axes, style)
+    title = chart.title if style.title is None else style.title
+    room = surround(figure, title, style.caption or "", entries if style.legend else [], _least_height(chart))
+    lay_out(figure, room)
+
+
+def _least_height(chart: Chart) -> float:
+    """In points: enough to name every bar and every panel."""
+    bars = len(chart.y.ticks) if any(series.bars for series in chart.series) else 0
+    lines = 3 + bars + 1.6 * len(chart.panels)
+    return lines * LINE * font_size()
 
 
 def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
@@ -59,7 +80,8 @@ def _draw_panels(axes: Axes, chart: Chart) -> None:
         draw_chart_on(inset, panel)
         inset.set(xlabel="", ylabel="", xticks=[])
         inset.tick_params(labelsize="x-small")
-        inset.annotate(panel.title, (0, 1), (4, -3), "axes fraction", "offset points", va="top", size="small")
+        corner = moved(inset.transAxes, axes.figure, 4, -2)
+        inset.text(0, 1, panel.title, transform=corner, va="top", size="small", in_layout=False)
         axes.yaxis.labelpad = 24 * type_scale() if panel.y.ticks else 4
 
 
@@ -73,7 +95,7 @@ def _draw_heat_map(axes: Axes, heat: HeatMap) -> None:
     names = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names]
     axes.set_xticks(named, names, rotation=90, size="small")
     axes.set_yticks(named, names, size="small")
-    key = axes.inset_axes((1.04, 0, 0.045, 1))
+    key = add_key_axes(axes)
     key.imshow(heat_colours(np.linspace(1, -1, 255)[:, None]), aspect="auto", extent=(0, 1, -1, 1))
     key.set_xticks([])
     key.set_yticks([value for value, _text in KEY_TICKS], [text for _value, text in KEY_TICKS])

@@ -1,33 +1,57 @@
-"""What every figure has around its marks: its colours, title, caption and legend."""
+"""What every figure has around its marks: its colours, title, caption and legend.
+
+These are measured and placed first, and the plot gets the room between them. Lengths are in points.
+"""
 
 from __future__ import annotations
 
 import math
-import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
-import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform, blended_transform_factory
 
 from ...analysis.document import FigureStyle
-from ...content.plain import text_width
 from ...plane.colours import Paper
+from .fonts import choose_fonts
+from .lettering import width_of, wrapped
 
 PAPER = Paper()
 QUIET = "#555b66"
+INCH = 72
 SCREEN_DPI = 110  # turns a mark's pixels into inches
 GREYS = ("#1c1c1c", "#8c8c8c", "#555555", "#b0b0b0", "#383838", "#707070")
-CAPTION_LETTERS = 17  # in an inch, at the usual size
+
+# As multiples of the font's size
+LARGE = 1.2  # the type of a title
+SMALL = 0.833  # of a caption or a legend
+SMALLER = 0.694  # of a long legend
+LINE = 1.35  # the height of a line
+MARGIN = 0.35
+KEY = 1.6  # the length of a legend's key
+AFTER_KEY = 0.5
+BETWEEN_COLUMNS = 1.2
+
+SMALLEST_TYPE = 6.0  # points
+PLOT_SHARE = 0.5  # of the height that is asked for, the least that the plot gets
+LEGEND_SHARE = 0.2  # of that height, beyond which a legend's type is smaller
+
+Entries = Sequence[tuple[Any, str]]  # of a legend: each key with its name
+
+
+def font_size() -> float:
+    return float(matplotlib.rcParams["font.size"])
 
 
 def type_scale() -> float:
     """What markers and lines are multiplied by, so that they keep in step with the font."""
-    return float(matplotlib.rcParams["font.size"]) / 9
+    return font_size() / 9
 
 
 def greys(count: int) -> list[str]:
@@ -35,52 +59,119 @@ def greys(count: int) -> list[str]:
     return [GREYS[at % len(GREYS)] for at in range(count)]
 
 
-def draw_texts(axes: Axes, style: FigureStyle, title: str, caption: str) -> None:
-    """The style's own texts, or else these."""
-    axes.set_title(title if style.title is None else style.title, loc="left", wrap=True)
+def moved(transform: Transform, figure: Any, right: float, up: float) -> Transform:
+    """By so many points, whatever the dots per inch."""
+    return transform + ScaledTranslation(right / INCH, up / INCH, figure.dpi_scale_trans)
+
+
+def surround(figure: Figure, title: str, caption: str, entries: Entries, least_height: float = 0.0) -> Bbox:
+    """Puts the title at the top, and the legend and the caption at the bottom. Returns the room between them.
+
+    The figure grows taller if that room would be too low for a plot.
+    """
+    size = font_size()
+    margin = MARGIN * size
+    width, height = figure.get_size_inches() * INCH
+    line_width = width - 2 * margin
+
+    above = 0.0
+    if title:
+        place = moved(figure.transFigure, figure, 0, -margin)
+        words = wrapped(title, line_width, LARGE * size)
+        heading = figure.text(0.5, 1, words, size=LARGE * size, ha="center", va="top", transform=place)
+        above = margin + _height_of(heading, figure)
+    below = 0.0
+    if caption:
+        place = moved(figure.transFigure, figure, 0, margin)
+        words = wrapped(caption, line_width, SMALL * size)
+        style: dict[str, Any] = {"ha": "center", "va": "bottom", "multialignment": "left", "color": QUIET}
+        below = margin + _height_of(figure.text(0.5, 0, words, size=SMALL * size, transform=place, **style), figure)
+    if entries:
+        legend_size = SMALL * size
+        if legend_height(entries, line_width, legend_size) > LEGEND_SHARE * height:
+            legend_size = min(legend_size, max(SMALLER * size, SMALLEST_TYPE))
+        place = moved(figure.transFigure, figure, 0, below + margin)
+        legend = add_legend(figure, entries, line_width, legend_size, "lower center", place)
+        below += margin + _height_of(legend, figure)
+
+    room_height = max(height - above - below, PLOT_SHARE * height, least_height)
+    return with_height(figure, Bbox.from_bounds(0, below, width, height - above - below), room_height)
+
+
+def title_lines(title: str, inches: float) -> int:
+    """In a figure of this width."""
+    size = font_size()
+    return len(wrapped(title, inches * INCH - 2 * MARGIN * size, LARGE * size).splitlines())
+
+
+def with_height(figure: Figure, room: Bbox, height: float) -> Bbox:
+    """Makes the figure taller, by whole tenths of an inch, until the room is this high. Returns the new room."""
+    inches = max(0, math.ceil(10 * (height - room.height) / INCH - 1e-6)) / 10
+    figure.set_figheight(figure.get_figheight() + inches)
+    return Bbox.from_bounds(room.x0, room.y0, room.width, room.height + inches * INCH)
+
+
+def _height_of(artist: Text | Legend, figure: Figure) -> float:
+    choose_fonts(artist.findobj(Text))
+    return artist.get_window_extent().height * INCH / figure.dpi
+
+
+def name_axes(axes: Axes, style: FigureStyle) -> None:
+    """With the style's own names, where it has any."""
     for axis, label in ((axes.xaxis, style.x_label), (axes.yaxis, style.y_label)):
         if label is not None:
             axis.set_label_text(label)
-    words = caption if style.caption is None else style.caption
-    if words:
-        inches = axes.figure.bbox.width / axes.figure.dpi - 1.1 * type_scale()
-        letters = inches * CAPTION_LETTERS / type_scale()
-        draw_caption(axes, "\n".join(wrap_lines(words, max(12, int(letters)))))
 
 
-def wrap_lines(words: str, letters: int) -> list[str]:
-    """A Chinese character is as wide as two letters."""
-    narrowing = len(words) / max(text_width(words), 1)
-    width = max(1, int(letters * narrowing))
-    return [line for paragraph in words.splitlines() for line in textwrap.wrap(paragraph, width)]
+def add_key_axes(axes: Axes) -> Axes:
+    """For a colour bar, to the right of the plot. It is as wide as the type is high, however wide the plot."""
+    size = font_size()
+    in_points = Affine2D().scale(1 / INCH) + axes.figure.dpi_scale_trans + ScaledTranslation(1, 0, axes.transAxes)
+    return axes.inset_axes((0.8 * size, 0, size, 1), transform=blended_transform_factory(in_points, axes.transAxes))
 
 
-def draw_caption(axes: Axes, caption: str) -> None:
-    below_label = axes.transAxes, axes.xaxis.label
-    style: dict[str, Any] = {"va": "top", "size": "small", "color": QUIET}
-    axes.annotate(caption, (0, 0), (0, -4), xycoords=below_label, textcoords="offset points", **style)
+# Legends
 
 
-def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
-    """Below the axes, in as many columns as fit."""
-    inches = sorted((0.45 + 0.06 * text_width(text)) * type_scale() for _key, text in entries)
-    columns = max(1, int((np.cumsum(inches[::-1]) <= figure.get_size_inches()[0]).sum()))
-    rows = math.ceil(len(entries) / columns)
-    columns = math.ceil(len(entries) / rows)
-    legend = figure.legend(
-        [key for key, _text in entries],
+def add_legend(owner: Figure | Axes, entries: Entries, width: float, size: float, loc: Any, place: Transform) -> Legend:
+    """In as many columns as fit the width. Its point `loc` lies at (0.5, 0) of `place`."""
+    names, columns = _legend_grid(entries, width, size)
+    legend = owner.legend(
+        [key for key, _name in entries],
         ["-"] * len(entries),
-        loc="outside lower center",
+        loc=loc,
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=place,
         ncols=columns,
-        fontsize="small",
-        handlelength=1.6,
-        handletextpad=0.5,
-        columnspacing=1.2,
+        fontsize=size,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        labelspacing=0.35,
+        handlelength=KEY,
+        handletextpad=AFTER_KEY,
+        columnspacing=BETWEEN_COLUMNS,
     )
-    name_entries(legend, entries)
+    # The names are set afterwards, since matplotlib drops one that starts with an underscore.
+    for label, name in zip(legend.get_texts(), names, strict=True):
+        label.set(text=name, parse_math=False)
+    return legend
 
 
-def name_entries(legend: Legend, entries: Sequence[tuple[Any, str]]) -> None:
-    """The names are set after a legend is made, since matplotlib drops one that starts with an underscore."""
-    for label, (_key, text) in zip(legend.get_texts(), entries, strict=True):
-        label.set_text(text)
+def legend_height(entries: Entries, width: float, size: float) -> float:
+    """Roughly, before it is made."""
+    names, columns = _legend_grid(entries, width, size)
+    lines = sum(name.count("\n") + 1 for name in names)
+    return math.ceil(lines / columns) * 1.5 * size
+
+
+def _legend_grid(entries: Entries, width: float, size: float) -> tuple[list[str], int]:
+    """The names, wrapped if they must be, and the number of columns: the fewest that give the fewest rows."""
+    key = (KEY + AFTER_KEY) * size
+    names = [wrapped(name, width - key, size, most_lines=3) for _key, name in entries]
+    widths = np.array([key + width_of(name, size) for name in names])
+    for rows in range(1, len(names)):
+        columns = np.array_split(widths, math.ceil(len(names) / rows))
+        if sum(column.max() for column in columns) + BETWEEN_COLUMNS * size * (len(columns) - 1) <= width:
+            return names, len(columns)
+    return names, 1

@@ -33,6 +33,9 @@ from ...plane.marks import (
     Text,
     TopTag,
 )
+from .decorations import INCH, LINE, SCREEN_DPI, SMALL, SMALLEST_TYPE, font_size, moved
+from .layout import PINNED
+from .lettering import width_of
 
 # Points for each of a mark's pixels.
 LINE_POINTS = 0.72
@@ -68,7 +71,6 @@ LABELS = 7
 
 _HALO = [withStroke(linewidth=2.5, foreground="white")]
 _TEXT_STYLES: dict[str, dict[str, Any]] = {
-    "note": {"size": "small", "ha": "center", "clip_on": True},
     "title": {"ha": "left", "path_effects": _HALO},
     "name": {"size": "small", "ha": "center", "path_effects": _HALO},
     "vector": {"style": "italic", "weight": "bold", "ha": "center", "clip_on": True, "path_effects": _HALO},
@@ -97,6 +99,8 @@ def draw_marks(axes: Axes, frame: Frame, marks: Iterable[Mark]) -> None:
                 _draw_markers(axes, mark)
             case Arrow():
                 draw_arrow(axes, mark)
+            case Text(role="note"):
+                _draw_note(axes, mark, frame)
             case Text():
                 draw_text(axes, mark)
             case Tag():
@@ -195,17 +199,20 @@ def draw_text(axes: Axes, text: Text) -> None:
     axes.text(x, y, text.text, va="center", zorder=LABELS + 1, **_TEXT_STYLES[text.role]).set_in_layout(False)
 
 
+def _draw_note(axes: Axes, note: Text, frame: Frame) -> None:
+    """In a cell of two categories, in type that fits it."""
+    width, height = 0.9 * INCH / SCREEN_DPI / abs(frame.viewport.pixel)
+    fitting = min(width / width_of(note.text, 1), height / (LINE * len(note.text.splitlines())))
+    size = min(SMALL * font_size(), max(fitting, SMALLEST_TYPE))
+    style: dict[str, Any] = {"ha": "center", "va": "center", "clip_on": True, "in_layout": False, "linespacing": 1.15}
+    axes.text(note.place[0], note.place[1], note.text, size=size, label=PINNED, zorder=LABELS + 1, **style)
+
+
 def _tag_style(edge: str, pad: float) -> dict[str, Any]:
     box = {"boxstyle": f"round,pad={pad},rounding_size=0.7", "fc": "white", "ec": edge, "lw": 0.7}
     return {"size": "small", "ha": "center", "va": "center", "bbox": box, "zorder": LABELS}
 
 
 def _draw_top_tag(axes: Axes, tag: TopTag, edge: str) -> None:
-    axes.annotate(
-        tag.text,
-        (tag.x, 1),
-        (0, -11 - 15 * tag.row),
-        xycoords=axes.get_xaxis_transform(),
-        textcoords="offset points",
-        **_tag_style(edge, pad=0.3),
-    ).set_in_layout(False)
+    place = moved(axes.get_xaxis_transform(), axes.figure, 0, -(1.2 + 1.7 * tag.row) * font_size())
+    axes.text(tag.x, 1, tag.text, transform=place, in_layout=False, **_tag_style(edge, pad=0.3))

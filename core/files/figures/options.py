@@ -171,6 +171,13 @@ VIEW_OPTIONS = (
     ),
     FileOption("gallery", "nothing", N_("show every model side by side")),
     FileOption(
+        "models",
+        "names",
+        N_("show only these models side by side, such as LDA,QDA"),
+        doc="models to fit to `data` and show side by side in a new figure, such as ['LDA', 'QDA']",
+        default=(),
+    ),
+    FileOption(
         "project",
         "text",
         N_("project on to a line, with each class's histogram"),
@@ -258,6 +265,7 @@ _KEYWORDS = (
     "colorbar",
     "resample",
     "pictures",
+    "models",
 )
 PLOT_OPTIONS = tuple(option for option in (*VIEW_OPTIONS, *STYLE_OPTIONS) if option.name in _KEYWORDS)
 

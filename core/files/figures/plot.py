@@ -1,21 +1,20 @@
-"""The figure of a scene: alone in the style that its view asks for, in a gallery, or on someone else's axis."""
+"""The figure of a scene: alone, in the style that its view asks for, or on someone else's axis."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
-from ...analysis.analysis import Analysis
-from ...analysis.evaluation.metrics import Metrics
-from ...explanations.pages.evaluate import errors_line
-from ...language import _, join_sentences
+from ...content.charts import Chart
+from ...language import join_sentences
 from ...notices import Notice
 from ...pictures.sheets import sheet_of, shows_sheet
 from ...plane.captions import no_map
@@ -23,76 +22,104 @@ from ...plane.colours import unpacked
 from ...plane.fisher import FisherPlane
 from ...plane.misleading import plane_warnings
 from ...plane.projection import projection_chart
-from ...plane.relief import REACH, Relief, relief_of
+from ...plane.relief import REACH, Relief, relief_of, why_no_relief
 from ...plane.resamples import fan_finding, shows_resamples
 from ...plane.scene import Scene
 from .chart import draw_chart, draw_chart_on
 from .decorations import (
-    CAPTION_LETTERS,
+    INCH,
+    LINE,
     PAPER,
     QUIET,
+    SMALL,
+    Entries,
     add_legend,
-    draw_caption,
-    draw_texts,
-    greys,
-    name_entries,
-    type_scale,
-    wrap_lines,
+    font_size,
+    legend_height,
+    moved,
+    name_axes,
+    surround,
+    title_lines,
 )
 from .fonts import choose_fonts
-from .scene import draw_bar, draw_scene, fading_entry, label_axes, legend_entries
+from .layout import PINNED, lay_out
+from .lettering import width_of, wrapped
+from .scene import draw_bar, draw_scene, fading_entry, in_figure_style, label_axes, legend_entries
 from .sheet import draw_sheet
 
-CAPTION_LINE = 0.18  # inches
-BAR_WIDTH = 0.75  # inches, with its ticks and title
+# About the room for ticks and a name, as multiples of the font's size
+LEFT_AXIS = 4.4
+BOTTOM_AXIS = 3.4
+COLOUR_BAR = 5.4
+
+MOST_LEVEL_NAMES = 6  # of categories, along someone else's axis
 
 
-def draw_plot(figure: Figure, scene: Scene, legend_of: Scene | None = None, with_rows: bool = True) -> None:
-    """`legend_of` is another scene whose legend to show, so that the frames of an animation can share one.
+class Reel(NamedTuple):
+    """What the frames of an animation share, so that nothing jumps."""
 
-    `with_rows` says whether a sheet of pictures may show real rows.
-    """
+    legend_of: Scene
+    title_lines: int
+    places: Sequence[Bbox] = ()  # of the axes
+
+
+def draw_plot(figure: Figure, scene: Scene, with_rows: bool = True, reel: Reel | None = None) -> None:
+    """`with_rows` says whether a sheet of pictures may show real rows."""
     style = scene.view.figure
     if shows_sheet(scene.analysis, scene.view):
         draw_sheet(figure, sheet_of(scene.analysis, scene.view, with_rows), style)
         return
-    caption = figure_caption(scene)
     if scene.chart and scene.view.picture != "surface":
         draw_chart(figure, replace(scene.chart, title=""), style)
         return
-    scene = _in_figure_style(scene)
+
+    title = style.title or ""
+    if reel:
+        title += "\n " * (reel.title_lines - title_lines(title, figure.get_figwidth()))
+    caption = figure_caption(scene) if style.caption is None else style.caption
+    entries = _legend(in_figure_style(reel.legend_of if reel else scene)) if style.legend else []
+    room = surround(figure, title, caption, entries)
+
+    scene = in_figure_style(scene)
     if relief := relief_of(scene, scene.bounds(), PAPER):
-        axes = figure.add_subplot()
-        _draw_relief(axes, relief, scene)
-        draw_texts(axes, replace(style, x_label=None, y_label=None), "", caption)
-        entries = legend_entries(scene)[: len(scene.analysis.members)]
-        if scene.fades:
-            entries.append(fading_entry())
+        _draw_relief(figure.add_subplot(), relief, scene)
     else:
-        _draw_plane(figure, scene, caption)
-        entries = legend_entries(_in_figure_style(legend_of) if legend_of else scene)
-    if style.legend and entries:
-        add_legend(figure, entries)
+        _draw_plane(figure, scene, room)
+    lay_out(figure, room, reel.places if reel else ())
 
 
-def _draw_plane(figure: Figure, scene: Scene, caption: str) -> None:
-    width, height = figure.get_size_inches() - [1.5 * type_scale(), 1.0 * type_scale()]
+def _legend(scene: Scene) -> Entries:
+    entries = legend_entries(scene)
+    if scene.view.picture != "surface" or why_no_relief(scene):
+        return entries
+    classes = entries[: len(scene.analysis.members)]
+    return [*classes, fading_entry()] if scene.fades else classes
+
+
+def _draw_plane(figure: Figure, scene: Scene, room: Bbox) -> None:
+    size = font_size()
+    width = room.width - (LEFT_AXIS + COLOUR_BAR * _has_bar(scene)) * size
+    height = room.height - BOTTOM_AXIS * size
     if chart := projection_chart(scene):
         if width > 1.5 * height:
             axes, beside = figure.subplots(1, 2)
-            width /= 2
+            width = (width - LEFT_AXIS * size) / 2
         else:
             axes, beside = figure.subplots(2, 1, height_ratios=[2.4, 1])
-            height *= 0.6
+            height = 0.7 * (height - (BOTTOM_AXIS + 2) * size)
         draw_chart_on(beside, chart)
-        beside.set_title(chart.title, loc="left", size="medium")
+        beside.set_title(chart.title, size="medium")
     else:
         axes = figure.add_subplot()
-    bar = draw_scene(axes, scene, width, height, figure.dpi)
+    bar = draw_scene(axes, scene, width / INCH, height / INCH, figure.dpi)
     label_axes(axes, scene)
-    draw_texts(axes, scene.view.figure, "", caption)
+    name_axes(axes, scene.view.figure)
     if bar:
         draw_bar(axes, bar, scene)
+
+
+def _has_bar(scene: Scene) -> bool:
+    return scene.surface is not None and scene.shows("map") and scene.view.map != "regions"
 
 
 def figure_caption(scene: Scene) -> str:
@@ -113,29 +140,6 @@ def figure_caption(scene: Scene) -> str:
     return join_sentences(*sentences)
 
 
-def _in_figure_style(scene: Scene) -> Scene:
-    """With the figure's own layers, and in greys if it asks for them."""
-    style = scene.view.figure
-    analysis = scene.analysis
-    if style.hidden is not None:
-        scene = replace(scene, view=replace(scene.view, hidden=style.hidden))
-    if not style.grey:
-        return scene
-    model = analysis.model
-    if model and model.probabilistic and len(model.classes) == 2 and scene.view.map == "posterior":
-        # Without hues, a scale that is palest in the middle could be read two ways.
-        scene = replace(scene, view=replace(scene.view, map="class", selected=analysis.members[model.pair[0]]))
-    dataset = analysis.document.dataset
-    classes = tuple(
-        replace(c, colour=grey) for c, grey in zip(dataset.classes, greys(len(dataset.classes)), strict=True)
-    )
-    document = replace(analysis.document, dataset=replace(dataset, classes=classes))
-    grey_analysis = Analysis(document, analysis.model, analysis.failure)
-    grey_analysis.memo.update(analysis.memo)
-    overlays = tuple(overlay._replace(colour="#555555") for overlay in scene.overlays)
-    return replace(scene, analysis=grey_analysis, overlays=overlays)
-
-
 def _draw_relief(axes: Axes, relief: Relief, scene: Scene) -> None:
     for line in relief.lines:
         axes.plot(line[:, 0], line[:, 1], color=QUIET, linewidth=0.6, zorder=0)
@@ -145,66 +149,36 @@ def _draw_relief(axes: Axes, relief: Relief, scene: Scene) -> None:
     )
     style = scene.view.figure
     for text, x, y in relief.ticks:
-        axes.text(x, y, text, ha="center", va="center", size="small", color=QUIET)
+        axes.text(x, y, text, ha="center", va="center", size="small", color=QUIET, label=PINNED, in_layout=False)
     for (text, x, y), own in zip(relief.titles, (style.x_label, style.y_label, None), strict=True):
-        axes.text(x, y, text if own is None else own, ha="center", va="center")
+        axes.text(x, y, text if own is None else own, ha="center", va="center", in_layout=False)
     axes.set(
         xlim=(-REACH, REACH), ylim=(relief.bottom, relief.top), aspect="equal", xticks=[], yticks=[], frame_on=False
     )
 
 
-def draw_gallery(figure: Figure, scenes: Sequence[tuple[str, Scene]]) -> None:
-    width, height = figure.get_size_inches()
-
-    def side_with(columns: int) -> float:
-        return float(min(width / columns, height / math.ceil(len(scenes) / columns)))
-
-    columns = max(range(1, len(scenes) + 1), key=side_with)
-    rows = math.ceil(len(scenes) / columns)
-    style = scenes[0][1].view.figure
-    for at, (name, scene) in enumerate(scenes):
-        axes = figure.add_subplot(rows, columns, at + 1)
-        analysis = scene.analysis
-        draw_scene(axes, _in_figure_style(scene), width / columns, height / rows - 0.5, figure.dpi, thumbnail=True)
-        axes.set(xticks=[], yticks=[])
-        facts = []
-        if analysis.model and analysis.predictions:
-            if analysis.model.parameter_count is not None:
-                facts.append(_("{count} parameters").format(count=analysis.model.parameter_count))
-            facts.append(errors_line(Metrics(analysis.predictions)))
-        axes.set_title(_(name), size="medium")
-        axes.set_xlabel("\n".join(facts), size="small", color=QUIET)
-    if style.title:
-        figure.suptitle(style.title)
-    first = _in_figure_style(scenes[0][1])
-    bare = replace(first.view, hidden=frozenset({"boundary", "errors", "means", "ellipses", "test"}))
-    if style.legend and (entries := legend_entries(replace(first, view=bare))):
-        add_legend(figure, entries)
-
-
-# The plot of a scene on an axis of someone else's figure. Everything that it adds belongs to that axis.
+# A plot on an axis of someone else's figure. Everything that it adds belongs to that axis.
 
 
 def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_bar: bool) -> list[Notice]:
-    letters = int(_inches(axes)[0] * CAPTION_LETTERS / type_scale())
-    caption = wrap_lines(figure_caption(scene), max(20, letters))
-    has_bar = colour_bar and scene.shows("map") and scene.view.map != "regions"
-    _make_room(axes, right=BAR_WIDTH if has_bar else 0, below=CAPTION_LINE * len(caption))
-    width, height = _inches(axes)
     earlier = set(axes.findobj(Text)) - {axes.title, axes.xaxis.label, axes.yaxis.label}
+    bar_width = COLOUR_BAR * font_size() if colour_bar and _has_bar(scene) else 0.0
+    # The names of many categories stand on end.
+    categories = [name for _place, name in scene.plane.cells(0)]
+    upright = len(categories) > MOST_LEVEL_NAMES
+    tick_height = max(width_of(name, font_size()) for name in categories) if upright else font_size()
 
     with matplotlib.rc_context({"text.parse_math": False}):  # a user's $ is a dollar
+        _write_below(axes, legend_entries(scene) if legend else [], figure_caption(scene), tick_height, bar_width)
+        width, height = _inches(axes)
         bar = draw_scene(axes, scene, width, height, max(axes.figure.dpi, 200))  # fine enough to be saved for print
         label_axes(axes, scene)
+        if upright:
+            axes.tick_params("x", labelrotation=90)
         assert scene.analysis.model
         axes.set_title(scene.analysis.model.name if title is None else title, parse_math=False)
-        if caption:
-            draw_caption(axes, "\n".join(caption))
         if bar and colour_bar:
             draw_bar(axes, bar, scene)
-        if legend and (entries := legend_entries(scene)):
-            keys = [key for key, _text in entries]
-            name_entries(axes.legend(keys, ["-"] * len(keys), fontsize=7, framealpha=0.75, loc="best"), entries)
 
     names = [axes.xaxis.label, axes.yaxis.label]
     for at, axis in enumerate((axes.xaxis, axes.yaxis)):
@@ -213,6 +187,30 @@ def draw_on(axes: Axes, scene: Scene, title: str | None, legend: bool, colour_ba
     for label in names:  # these may have been made before, under the user's settings
         label.set_parse_math(False)
     return choose_fonts([text for text in axes.findobj(Text) if text not in earlier or text in names])
+
+
+def draw_chart_with_legend(axes: Axes, chart: Chart, title: str | None, legend: bool) -> list[Notice]:
+    entries = draw_chart_on(axes, chart)
+    axes.set_title(chart.title if title is None else title, loc="left", parse_math=False)
+    _write_below(axes, entries if legend else [], "", font_size(), 0.0)
+    return choose_fonts(axes.findobj(Text))
+
+
+def _write_below(axes: Axes, entries: Entries, caption: str, tick_height: float, bar_width: float) -> None:
+    """Under the name of the axis, where they cover no data."""
+    size = SMALL * font_size()
+    width = max(_inches(axes)[0] * INCH - bar_width, 12 * size)
+    under_name = tick_height + (BOTTOM_AXIS - 1) * font_size()
+    height = 0.0
+    if entries:
+        add_legend(axes, entries, width, size, "upper center", moved(axes.transAxes, axes.figure, 0, -under_name))
+        height += legend_height(entries, width, size)
+    if caption:
+        words = wrapped(caption, width, size)
+        style: dict[str, Any] = {"va": "top", "size": size, "color": QUIET}
+        axes.annotate(words, (0, 0), (0, -under_name - height - 2), "axes fraction", "offset points", **style)
+        height += LINE * size * len(words.splitlines())
+    _make_room(axes, right=bar_width / INCH, below=height / INCH)
 
 
 def _inches(axes: Axes) -> tuple[float, float]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
+from ...analysis.analysis import Analysis
 from ...language import _
 from ...plane.colours import HIGHLIGHT, NO_CLASS
 from ...plane.fading import fading_title
@@ -20,8 +23,7 @@ from ...plane.one_feature import curves_in
 from ...plane.resamples import fan_key, fan_of, shows_resamples
 from ...plane.rings import rings_of, rings_title
 from ...plane.scene import Scene
-from ...plane.viewport import Viewport
-from .decorations import PAPER, QUIET, SCREEN_DPI, type_scale
+from .decorations import PAPER, QUIET, SCREEN_DPI, add_key_axes, greys, type_scale
 from .marks import SHAPES, area_style, draw_marks, image_of
 
 SMALLEST_SCALE = 0.6  # of markers and lines
@@ -30,12 +32,37 @@ MOST_CLASSES = 40  # in a legend
 MOST_CATEGORIES = 25  # named along an axis
 
 
+def in_figure_style(scene: Scene) -> Scene:
+    """With the figure's own layers, and in greys if it asks for them."""
+    style = scene.view.figure
+    analysis = scene.analysis
+    if style.hidden is not None:
+        scene = replace(scene, view=replace(scene.view, hidden=style.hidden))
+    if not style.grey:
+        return scene
+    model = analysis.model
+    if model and model.probabilistic and len(model.classes) == 2 and scene.view.map == "posterior":
+        # Without hues, a scale that is palest in the middle could be read two ways.
+        scene = replace(scene, view=replace(scene.view, map="class", selected=analysis.members[model.pair[0]]))
+    dataset = analysis.document.dataset
+    classes = tuple(
+        replace(c, colour=grey) for c, grey in zip(dataset.classes, greys(len(dataset.classes)), strict=True)
+    )
+    document = replace(analysis.document, dataset=replace(dataset, classes=classes))
+    grey_analysis = Analysis(document, analysis.model, analysis.failure)
+    grey_analysis.memo.update(analysis.memo)
+    overlays = tuple(overlay._replace(colour="#555555") for overlay in scene.overlays)
+    return replace(scene, analysis=grey_analysis, overlays=overlays)
+
+
 def draw_scene(
     axes: Axes, scene: Scene, width: float, height: float, dpi: float, thumbnail: bool = False
 ) -> ColourBar | None:
     """`width` and `height` are about the inches that the axes will get. Returns the map's colour bar."""
     frame = _frame_of(scene, width, height, dpi, thumbnail)
     draw_marks(axes, frame, marks_of(frame))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     if scene.plane.line and not thumbnail:
         ticks = [tick for band in curves_in(scene, frame.viewport).bands for tick in band.ticks]
         axes.set_yticks([value for value, _text in ticks], [text for _value, text in ticks])
@@ -47,13 +74,8 @@ def draw_scene(
 
 
 def _frame_of(scene: Scene, width: float, height: float, dpi: float, thumbnail: bool) -> Frame:
-    bounds = scene.bounds()
-    if scene.square:
-        inches_per_unit = min(width / (bounds.right - bounds.left), height / (bounds.top - bounds.bottom))
-        width = inches_per_unit * (bounds.right - bounds.left)
-        height = inches_per_unit * (bounds.top - bounds.bottom)
-    viewport = Viewport(bounds, max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI)
-    scale = min(type_scale(), max(SMALLEST_SCALE, min(width, height) / FULL_SIZE))
+    viewport = scene.viewport(max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI)
+    scale = min(type_scale(), max(SMALLEST_SCALE, min(width, height) / FULL_SIZE * type_scale() ** 0.5))
     if thumbnail:
         scale = SMALLEST_SCALE
     style = Style(
@@ -76,12 +98,11 @@ def label_axes(axes: Axes, scene: Scene) -> None:
             low, high = axis.get_view_interval()
             stride = len(categories) // MOST_CATEGORIES + 1
             shown = {place: name for place, name in categories[::stride] if low <= place <= high}
-            crowded = axis is axes.xaxis and len(shown) > 6
-            axis.set_ticks(list(shown), list(shown.values()), rotation=30 if crowded else 0)
+            axis.set_ticks(list(shown), list(shown.values()))
 
 
 def draw_bar(axes: Axes, bar: ColourBar, scene: Scene) -> None:
-    inset = axes.inset_axes((1.03, 0, 0.034, 1))
+    inset = add_key_axes(axes)
     colours = image_of(bar.colours[:, None], scene.view.figure.grey)
     inset.imshow(colours, origin="lower", extent=(0, 1, 0, 1), aspect="auto", interpolation="nearest")
     inset.yaxis.tick_right()
@@ -114,7 +135,9 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
     if scene.ellipses and scene.shows("ellipses"):
         entries.append((Line2D([], [], color="#8a909c", linewidth=1), _ellipses_title(scene)))
     if analysis.decides and scene.shows("boundary"):
-        entries.append((Line2D([], [], color=PAPER.ink), _("Boundary")))
+        entries.append((Line2D([], [], color=PAPER.ink), _boundary_title(scene)))
+    for overlay in scene.overlays:
+        entries.append((Line2D([], [], color=overlay.colour, linestyle=(0, overlay.dashes)), _(overlay.name)))
     if scene.probe is not None and not np.isnan(scene.probe).any() and not scene.plane.line:
         entries.append((_marker_key("o", 8, markerfacecolor="white" if grey else HIGHLIGHT), _("Probe")))
     if scene.fades:
@@ -124,14 +147,17 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
         entries.append((Patch(linewidth=0.5, **hatching), _("Declined")))
     if shows_resamples(scene):
         entries.append((Line2D([], [], color=PAPER.ink, linewidth=0.7, alpha=0.5), fan_key(scene)))
-    for overlay in scene.overlays:
-        entries.append((Line2D([], [], color=overlay.colour, linestyle=(0, overlay.dashes)), _(overlay.name)))
     if scene.shows("errors") and len(rings_of(scene).places):
         entries.append((_marker_key("o", 9, markerfacecolor="none", markeredgewidth=0.7), rings_title(scene)))
     if scene.shows_error_area:
         hatching = area_style(Area([], PAPER.ink, pattern="cross-hatched"))
         entries.append((Patch(linewidth=0, **hatching), _("Error")))
     return entries
+
+
+def _boundary_title(scene: Scene) -> str:
+    """Beside other models' boundaries, it goes by its own model's name."""
+    return scene.analysis.deciding().name if scene.overlays else _("Boundary")
 
 
 def fading_entry() -> tuple[Patch, str]:

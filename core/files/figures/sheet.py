@@ -16,16 +16,12 @@ from matplotlib.text import Text
 from numpy.typing import NDArray
 
 from ...analysis.document import FigureStyle
-from ...content.plain import text_width
 from ...notices import Notice
 from ...pictures.sheet import Scale, Sheet
-from .decorations import PAPER, QUIET, wrap_lines
+from .decorations import LINE, PAPER, QUIET, SMALL
 from .fonts import choose_fonts
+from .lettering import shortened, width_of, wrapped
 
-LETTER = 0.64  # a generous width, as a share of the type's size
-PROSE_LETTER = 0.55  # the same in a sentence, where wide and narrow letters even out
-LINE = 1.35  # and the height of a line
-SMALL = 0.833  # the type of captions
 SMALLEST = 0.6  # what a text may shrink to before it is cut short
 GAP = 0.06  # between tiles, as a share of their width
 GROUP_GAP = 0.3  # more, before columns that are set apart
@@ -33,7 +29,6 @@ LEAST_DOTS = 200  # across a tile's image, so that a viewer that smooths images 
 
 
 def draw_sheet(figure: Figure, sheet: Sheet, style: FigureStyle) -> None:
-    figure.set_layout_engine("none")
     _draw(figure.add_axes((0, 0, 1, 1)), sheet, style)
 
 
@@ -78,10 +73,9 @@ def _draw_tiles(axes: Axes, sheet: Sheet, grey: bool, room: Rectangle, size: flo
     pixels_down, pixels_across = sheet.tiles[0].values.shape
     aspect = pixels_down / pixels_across
     starts = _column_starts(sheet)
-    title_letters = max(text_width(row.title) for row in sheet.rows)
     title_size = min(size, 0.8 * room.get_height() / rows)
-    title_room = min(LETTER * title_size * title_letters, room.get_width() / 5)
-    title_width = title_room + 0.5 * size if title_letters else 0.0
+    title_room = min(max(width_of(row.title, title_size) for row in sheet.rows), room.get_width() / 5)
+    title_width = title_room + 0.5 * size if title_room else 0.0
     heading_height = LINE * size if sheet.headings else 0.0
     free_height = room.get_height() - heading_height
     caption_height = 0.0
@@ -137,7 +131,7 @@ def _draw_key(axes: Axes, scale: Scale, grey: bool, width: float, middle: float,
     before = f"{scale.title}    {scale.low_text}"
     bar = min(10 * size, width / 5)
     size = _size_to_fit([before + scale.high_text], width - bar - 3 * size, size)
-    left = (width - bar + PROSE_LETTER * size * (text_width(before) - text_width(scale.high_text))) / 2
+    left = (width - bar + width_of(before, size) - width_of(scale.high_text, size)) / 2
     colours = _colours(scale, np.linspace(scale.low, scale.high, 256)[None], grey)
     _draw_image(axes, colours, Rectangle((left, middle - 0.45 * size), bar, 0.9 * size), framed=True)
     _write(axes, left - 0.5 * size, middle, before, size, ha="right", color=QUIET)
@@ -177,20 +171,13 @@ def _write(
 
 
 def _lines(words: str, width: float, size: float) -> list[str]:
-    return wrap_lines(words, int(width / (PROSE_LETTER * size)))
+    return wrapped(words, width, size).splitlines()
 
 
 def _size_to_fit(texts: list[str], width: float, size: float) -> float:
-    letters = max(1, *map(text_width, texts))
-    return float(np.clip(width / (LETTER * letters), SMALLEST * size, size))
+    widest = max(0.1, *(width_of(text, 1) for text in texts))
+    return float(np.clip(width / widest, SMALLEST * size, size))
 
 
 def _cut(text: str, width: float, size: float) -> str:
-    """It loses its middle, since a mistake's caption has a class at each end."""
-    shown = " ".join(text.splitlines())
-    whole = shown
-    kept = len(whole) // 2
-    while LETTER * size * text_width(shown) > width + 1e-6 and kept > 1:
-        kept -= 1
-        shown = f"{whole[:kept]}…{whole[-kept:]}"
-    return shown
+    return shortened(" ".join(text.splitlines()), width + 1e-6, size)

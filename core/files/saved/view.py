@@ -90,6 +90,7 @@ class SavedView(Struct):
     no_class: bool = False  # apart from `selected`, which readers of version 1 take for a class
     pair: tuple[int, int] = (0, 1)
     overlays: tuple[str, ...] = ()
+    side_by_side: tuple[str, ...] = ()
     probe: dict[str, float] | None = None
     probe_texts: dict[str, str] = {}
     scheme: _Scheme = field(default_factory=_Scheme)
@@ -130,6 +131,7 @@ class SavedView(Struct):
             no_class=view.no_class,
             pair=view.pair,
             overlays=view.overlays,
+            side_by_side=view.side_by_side,
             probe=view.probe,
             probe_texts=view.probe_texts,
             scheme=_Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
@@ -170,6 +172,7 @@ class SavedView(Struct):
             no_class=self.no_class,
             pair=self.pair,
             overlays=self.overlays,
+            side_by_side=self.side_by_side,
             probe=self.probe,
             probe_texts=self.probe_texts,
             scheme=Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),

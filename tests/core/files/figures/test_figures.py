@@ -18,11 +18,15 @@ from tests.making import AWKWARD, EVERY_MODEL, awkward_scene, clouds, drawing, p
 PENGUINS = open_source("example:penguins").project.document.dataset
 
 
+def texts_of(path):
+    return [element.text for element in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
 def test_a_figure_has_the_size_asked_for_and_text_that_stays_text(tmp_path):
     for suffix in ("png", "svg", "pdf"):
         export(tmp_path / f"f.{suffix}", Plot(awkward_scene(), Page(5, 4, 60)))
     assert imread(tmp_path / "f.png").shape[:2] == (240, 300)
-    texts = {element.text for element in ElementTree.parse(tmp_path / "f.svg").iter("{http://www.w3.org/2000/svg}text")}
+    texts = set(texts_of(tmp_path / "f.svg"))
     assert {*AWKWARD, "$y$ #1", "Boundary", "Largest posterior"} <= texts
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
 
@@ -45,13 +49,13 @@ def test_the_gallery_names_every_model_once(tmp_path):
 def test_the_default_figure_has_no_title_and_a_caption_only_if_it_would_mislead(genclf, tmp_path):
     def words(*flags):
         assert genclf("plot", *flags, "-o", tmp_path / "f.svg")[0] == 0
-        return (tmp_path / "f.svg").read_text("utf-8")
+        return " ".join(texts_of(tmp_path / "f.svg"))
 
     plain = words("example:iris")
     assert not any(word in plain for word in ("parameters", "LDA", "disagree"))
     assert "disagree" in words("example:iris", "--axes", "sepal*")
     styled = words("example:iris", "--title", "$T$", "--xlabel", "<X>", "--caption", "Cap", "--hide", "boundary")
-    assert all(word in styled for word in ("$T$", "&lt;X&gt;", "Cap", "setosa")) and "Boundary" not in styled
+    assert all(word in styled for word in ("$T$", "<X>", "Cap", "setosa")) and "Boundary" not in styled
     assert "setosa" not in words("example:iris", "--no-legend")
 
 
