@@ -18,7 +18,7 @@ from ...fitting.selection import distribution_of
 from ...language import _
 from ...models.canonical import kept_by
 from ...models.decision import COSTS
-from ...models.options import Choice, Number, Option, Switch
+from ...models.options import Choice, Number, Option, Preset, Switch
 from ..losses import loss_content
 from ..notation import variable
 from .parameters import class_content, log_odds_content, per_class_content
@@ -62,12 +62,14 @@ def settings_content(model: Model) -> Content:
 
 
 def changed_settings(model: Model, given: Collection[str]) -> str:
-    """On one line: those of the model's options that the user has `given`."""
+    """On one line: those of the model's options that the user has `given`, and any name for them together."""
     lines = []
     for option in whole_model_options(model.spec):
         applies = model.is_estimated or option.name in DECISION_SETTINGS
-        if applies and option.name in given:
+        value = ""
+        if applies and (option.name in given or isinstance(option, Preset)):
             value = _value_text(option, model.settings_used[option.name])
+        if value:
             lines.append(_("{setting}: {value}").format(setting=_(option.title), value=value))
     return _("; ").join(lines)
 
