@@ -8,6 +8,7 @@ from core.seams import LateModule
 
 if TYPE_CHECKING:
     from core.api import window as api_window
+    from core.content import clipboard as rich_copies
     from core.content import formulas, latex
     from core.content import notes as notes_markup
     from core.exercises import quantities
@@ -28,6 +29,7 @@ else:
     reports = LateModule("core.files.export.report")
     table_preview = LateModule("core.files.preview")
     spoken = LateModule("core.explanations.pages.spoken")
+    rich_copies = LateModule("core.content.clipboard")
     latex = LateModule("core.content.latex")
     formulas = LateModule("core.content.formulas")
     notes_markup = LateModule("core.content.notes")

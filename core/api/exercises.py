@@ -59,11 +59,11 @@ class ExerciseSheet:
         return exercise_marking.mark(replace(question, answer=texts), self._analysis)
 
     def save(self, path: PathLike) -> None:
-        """The sheet as `.tex` or `.html`, or a `.genclf` project to work in the window."""
+        """The sheet as `.docx`, `.html`, `.tex` or `.md`, or a `.genclf` project to work in the window."""
         _export(path, export_sheets.Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
 
     def save_key(self, path: PathLike) -> None:
-        """The answers and the working, as `.tex` or `.html`."""
+        """The answers and the working, as `.docx`, `.html`, `.tex` or `.md`."""
         _export(path, export_sheets.Sheet(self._analysis, self._view, key=True))
 
     def __repr__(self) -> str:

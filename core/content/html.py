@@ -14,11 +14,6 @@ from ..arrays import Floats
 from ..data.columns import GLYPHS, ClassLabel
 from ..libraries import font_subset, font_tables
 from .elements import (
-    CLOSING,
-    FUNCTIONS,
-    GAP,
-    LARGE_OPERATORS,
-    OPENING,
     Bar,
     Cell,
     Content,
@@ -31,26 +26,20 @@ from .elements import (
     Heading,
     Illustration,
     MarkdownText,
-    Matrix,
-    Name,
-    Ratio,
     ResultGrid,
     Rounded,
-    Struck,
-    Symbol,
     Term,
-    is_sign_of_number,
 )
-from .formulas import FACE, face_file, formula_drawings, user_formula_svg, variable, with_variables
+from .formulas import FACE, face_file, formula_drawings, user_formula_svg
+from .mathml import MathMl, with_linear_form
 from .notes import notes_html
-from .numbers import DIGITS, LONGEST_RESULT, Numeral, elided, entries, figure, ratio_figure
+from .numbers import DIGITS, LONGEST_RESULT, elided
 from .sums import round_terms
 from .wrapping import AT_SIGN, BRACKETED, Break, formula_breaks, spans, term_breaks
 
 SIZE = 17  # pixels
 _FONT = f"font:{SIZE}px '{FACE}',math; math-style:normal"
 _HANGING = "padding-left:1.2em; text-indent:-1.2em"
-_STRIKE = "background:linear-gradient(to top left, #0000 calc(50% - 1px), #c0392b, #0000 calc(50% + 1px))"
 
 
 @dataclass(frozen=True)
@@ -74,6 +63,9 @@ class Html:
     def _math(self) -> MathMl:
         return MathMl(self.digits, self.most)
 
+    def _inline(self, terms: Sequence[Term]) -> str:
+        return _math_html(self._math.inline(terms))
+
     def badge(self, name: str | None) -> str:
         label = self.classes.get(name) if name is not None else None
         return f'<span style="color:{label.colour}">{GLYPHS[label.marker]}</span>&nbsp;' if label else ""
@@ -87,7 +79,7 @@ class Html:
         if isinstance(element, Formula):
             return formula_html(element.latex, self.ink)
         if isinstance(element, Equation):
-            return self._math.displayed(element.terms)
+            return _equation_html(element.terms, self._math)
         if isinstance(element, Fold):
             style = f"margin:8px 0; padding-left:1em; border-left:2px solid {self.rule}"
             return f'<div style="{style}"><i>{escape(element.title)}</i>{self(element.elements)}</div>'
@@ -151,120 +143,27 @@ class Html:
         if isinstance(cell, str):
             return escape(cell)
         if isinstance(cell, Equation):
-            return self._math.inline(cell.terms)
+            return self._inline(cell.terms)
         if isinstance(cell, tuple):
-            return self._math.inline([cell[0], "→", cell[1]])
-        return self._math.inline([cell if isinstance(cell, int | float | Exp | Fraction | Rounded) else float(cell)])
+            return self._inline([cell[0], "→", cell[1]])
+        return self._inline([cell if isinstance(cell, int | float | Exp | Fraction | Rounded) else float(cell)])
 
 
 # Mathematics, in one typeface and in pieces between which a browser may break a line
 
 
-@dataclass(frozen=True)
-class MathMl:
-    digits: int
-    most: int  # rows and columns of a matrix
-
-    def displayed(self, terms: Sequence[Term]) -> str:
-        terms = round_terms(terms, self.digits)
-        breaks = [each for each in term_breaks(terms) if each.rank < BRACKETED]
-        pieces = [
-            self.inline(terms[span], continued=start.rank > 0)
-            for start, span in zip(breaks, spans(breaks, len(terms)), strict=True)
-        ]
-        return _paragraph(breaks, pieces)
-
-    def inline(self, terms: Sequence[Term], continued: bool = False) -> str:
-        return f'<math style="{_FONT}">{self._row(terms, continued)}</math>'
-
-    def _row(self, terms: Sequence[Term], continued: bool = False) -> str:
-        """Each pair of brackets is a row of its own, so that it grows only with what it holds."""
-        parts = []
-        depth = 0
-        for at, term in enumerate(terms):
-            if not isinstance(term, str):
-                parts.append(self._term(term))
-            elif term in OPENING:
-                parts.append(f"<mrow><mo>{term}</mo>")
-                depth += 1
-            elif term in CLOSING and depth:
-                parts.append(f"<mo>{term}</mo></mrow>")
-                depth -= 1
-            elif term in ("+", "−"):
-                form = "prefix" if is_sign_of_number(terms, at) and (at > 0 or not continued) else "infix"
-                parts.append(f'<mo form="{form}">{term}</mo>')
-            else:
-                parts.append(self._operator(term))
-        return f"<mrow>{''.join(parts)}{'</mrow>' * depth}</mrow>"
-
-    def _operator(self, term: str) -> str:
-        if term == GAP:
-            return '<mspace width="1.5em"></mspace>'
-        if term == "½":
-            return '<mfrac displaystyle="false"><mn>1</mn><mn>2</mn></mfrac>'
-        if term in FUNCTIONS:
-            return f'<mo lspace="0.17em" rspace="0.17em">{term}</mo>'
-        if len(term) > 1 or term.isalnum():
-            return _words(with_variables(term))
-        return f'<mo stretchy="false">{escape(term)}</mo>'
-
-    def _term(self, term: Term) -> str:
-        assert not isinstance(term, str)
-        if isinstance(term, Symbol):
-            return _symbol(term)
-        if isinstance(term, Name):
-            return f'<mspace width="0.17em"></mspace>{_words(with_variables(term.text))}'
-        if isinstance(term, Struck):
-            return f'<mrow class="struck" style="{_STRIKE}">{self._row(term.terms)}</mrow>'
-        if isinstance(term, Matrix):
-            return self._matrix(term)
-        if isinstance(term, Ratio):
-            return _number(ratio_figure(term, self.digits))
-        return _number(figure(term, self.digits))
-
-    def _matrix(self, matrix: Matrix) -> str:
-        cell = '<mtd style="text-align:right; text-align:-webkit-right; padding:.15em .35em">{}</mtd>'
-        rows = []
-        for row in entries(matrix, self.digits, self.most):
-            cells = "".join(cell.format(_number(entry)) for entry in row)
-            rows.append(f"<mtr>{cells}</mtr>")
-        return f"<mrow><mo>[</mo><mtable>{''.join(rows)}</mtable><mo>]</mo></mrow>"
+def _math_html(mathml: str) -> str:
+    return with_linear_form(mathml).replace("<math>", f'<math style="{_FONT}">', 1)
 
 
-def _words(words: str) -> str:
-    return f"<mtext>{escape(words)}</mtext>"
-
-
-def _symbol(symbol: Symbol) -> str:
-    is_large = symbol.letter in LARGE_OPERATORS
-    scripts = [_words(variable(script)) for script in (symbol.below, symbol.above) if script]
-    if is_large:
-        base = f"<mo>{symbol.letter}</mo>"
-    elif len(symbol.letter) <= 1:
-        base = f"<mi>{escape(variable(symbol.letter))}</mi>"
-    elif scripts:
-        base = _words(symbol.letter)
-    else:
-        base = _words(symbol.letter + "\u00a0")
-    if not scripts:
-        return base
-
-    tag = "m"  # such as msub, msubsup or munderover
-    if symbol.below:
-        tag += "under" if is_large else "sub"
-    if symbol.above:
-        tag += "over" if is_large else "sup"
-    return f"<{tag}>{base}{''.join(scripts)}</{tag}>"
-
-
-def _number(number: Numeral) -> str:
-    if "/" not in number.digits:
-        digits = f"<mn>{number.digits.replace('-', '−')}</mn>"
-        power = f"<mo>×</mo><msup><mn>10</mn><mn>{str(number.power).replace('-', '−')}</mn></msup>"
-        return f"<mrow>{digits}{power}</mrow>" if number.power else digits
-    above, below = number.digits.removeprefix("-").split("/")
-    fraction = f"<mfrac><mn>{above}</mn><mn>{below}</mn></mfrac>"
-    return f"<mrow><mo>−</mo>{fraction}</mrow>" if number.digits[0] == "-" else fraction
+def _equation_html(terms: Sequence[Term], math: MathMl) -> str:
+    terms = round_terms(terms, math.digits)
+    breaks = [each for each in term_breaks(terms) if each.rank < BRACKETED]
+    pieces = [
+        _math_html(math.inline(terms[span], continued=start.rank > 0))
+        for start, span in zip(breaks, spans(breaks, len(terms)), strict=True)
+    ]
+    return _paragraph(breaks, pieces)
 
 
 def formula_html(latex: str, ink: str) -> str:

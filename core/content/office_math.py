@@ -13,14 +13,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element as Node
 from xml.etree.ElementTree import fromstring
 
 from .elements import RELATIONS, Equation, Formula, Term
-from .html import MathMl
-from .mathml import formula_tree
+from .mathml import MathMl, formula_tree
 from .numbers import DIGITS
 from .plain import text_width
 from .sums import round_terms
@@ -46,6 +44,8 @@ _SCRIPTED = {  # the scripts that each has, after its base
     "mover": ("sup",),
     "munderover": ("sub", "sup"),
 }
+_SCRIPT_CHARACTERS = "[₀-₉₋]+|[⁰¹²³⁴-⁹⁻ᵀ]+"
+_THIN_SPACE = "\u2009"
 _TOKENS = ("mi", "mn", "mo", "mtext")
 _ALPHABETS = ("script", "fraktur", "double-struck", "sans-serif")
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
@@ -61,8 +61,15 @@ class Line(NamedTuple):
     continues: bool  # whether it is indented, as the rest of the line above
 
 
-def inline_math(terms: Sequence[Term], most: int = MATRIX_LIMIT) -> Math:
-    return _row([fromstring(xml_safe(MathMl(DIGITS, most).inline(terms)))])
+def cell_math(terms: Sequence[Term]) -> Math:
+    """For a table, whose rows stay one line high."""
+    tree = fromstring(MathMl(DIGITS, MATRIX_LIMIT).inline(terms))
+    _slant_fractions(tree)
+    return _row([tree])
+
+
+def _terms_math(terms: Sequence[Term], most: int) -> Math:
+    return _row([fromstring(MathMl(DIGITS, most).inline(terms))])
 
 
 def formula_math(latex: str) -> Math | None:
@@ -79,12 +86,12 @@ def displayed_math(element: Equation | Formula, room: float) -> list[Line]:
     breaks = term_breaks(terms)
     pieces = [terms[span] for span in spans(breaks, len(terms))]
     for most in range(MATRIX_LIMIT, 2, -1):
-        widths = [inline_math(piece, most).width for piece in pieces]
+        widths = [_terms_math(piece, most).width for piece in pieces]
         if max(widths) <= room - 2 * INDENT:
             break
     found = []
     for row in _rows(breaks, widths, room):
-        math = inline_math([term for k in row for term in pieces[k]], most)
+        math = _terms_math([term for k in row for term in pieces[k]], most)
         found.append(Line(math, breaks[row[0]].rank != AT_GAP))
     return found
 
@@ -114,17 +121,11 @@ def _rows(breaks: Sequence[Break], widths: Sequence[float], room: float) -> list
     return rows
 
 
-def xml_safe(text: str) -> str:
-    """XML cannot hold control characters or halves of a pair, and Word refuses a file that has one."""
-    text = re.sub(r"[\t-\r]", " ", text)
-    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
-
-
 # Rows
 
 
 def _row(nodes: Sequence[Node]) -> Math:
-    nodes = _with_brackets_paired(_flattened(nodes))
+    nodes = _with_scripts_attached(_with_brackets_paired(_flattened(nodes)))
     parts = []
     at = 0
     while at < len(nodes):
@@ -136,6 +137,8 @@ def _row(nodes: Sequence[Node]) -> Math:
             parts.append(_sum(node, nodes[at + 1 : end]))
         elif _sign(node) in _BINARY:
             parts.append(_binary(nodes, at))
+        elif _is_function(node) or _is_thin_space(node):
+            parts.append(_spaced(nodes, at))
         else:
             parts.append(_node(node))
         at = end
@@ -150,9 +153,7 @@ def _flattened(nodes: Sequence[Node]) -> list[Node]:
     """Without the groups that only MathML needs. What \\left and \\right enclose becomes a pair of brackets."""
     flat: list[Node] = []
     for node in nodes:
-        if node.tag == "semantics":
-            flat += _flattened(node[:1])
-        elif node.get("class") == "struck" or node.tag not in ("math", "mrow", "mstyle", "mpadded"):
+        if node.get("class") == "struck" or node.tag not in ("math", "mrow", "mstyle", "mpadded"):
             flat.append(node)
         elif len(node) and node[0].get("fence") and node[0].get("form") == "prefix":
             is_closed = len(node) > 1 and node[-1].get("fence")  # the brace of `cases` is not
@@ -187,6 +188,20 @@ def _with_brackets_paired(nodes: Sequence[Node]) -> list[Node]:
     return paired
 
 
+def _with_scripts_attached(nodes: Sequence[Node]) -> list[Node]:
+    """Characters such as ² and ₁ become real scripts of what they follow."""
+    attached: list[Node] = []
+    for node in nodes:
+        text = node.text or ""
+        if attached and re.fullmatch(_SCRIPT_CHARACTERS, text):
+            script = _leaf("mn", unicodedata.normalize("NFKC", text))
+            tag = "msub" if "₀" <= text[0] <= "₋" else "msup"
+            attached[-1] = _parent(tag, [attached[-1], script])
+        else:
+            attached.append(node)
+    return attached
+
+
 def _is_one_of(sign: str, signs: str) -> bool:
     return len(sign) == 1 and sign in signs
 
@@ -203,6 +218,12 @@ def _parent(tag: str, children: Sequence[Node]) -> Node:
     return node
 
 
+def _leaf(tag: str, text: str) -> Node:
+    node = Node(tag)
+    node.text = text
+    return node
+
+
 def _sign(node: Node) -> str:
     """Empty for anything but an operator or a letter."""
     return (node.text or "") if node.tag in ("mo", "mi") else ""
@@ -210,7 +231,7 @@ def _sign(node: Node) -> str:
 
 def _base(node: Node) -> Node:
     """What its scripts are on, or else the node itself."""
-    if node.tag in _SCRIPTED and len(node) == len(_SCRIPTED[node.tag]) + 1:
+    if node.tag in _SCRIPTED:
         inside = _flattened(node[:1])
         if len(inside) == 1:
             return inside[0]
@@ -221,12 +242,33 @@ def _is_gap(node: Node) -> bool:
     return node.tag == "mspace" and _space_width(node) >= 1
 
 
+def _is_thin_space(node: Node) -> bool:
+    return node.tag == "mspace" and not _is_gap(node)
+
+
+def _is_function(node: Node) -> bool:
+    """Such as ln."""
+    return re.fullmatch("[A-Za-z]{2,}", _sign(node)) is not None
+
+
+def _spaced(nodes: Sequence[Node], at: int) -> Math:
+    """A function's name or a thin space. No space is added where a sign or another space has left one."""
+    before = nodes[at - 1]
+    has_space = at == 0 or _sign(before) in (*_BINARY, "/") or _is_function(before) or before.tag == "mspace"
+    text = "" if has_space else _THIN_SPACE
+    if _is_function(nodes[at]):
+        text += _sign(nodes[at])
+        if at + 1 < len(nodes) and nodes[at + 1].tag != "mfenced":
+            text += _THIN_SPACE
+    return _words(text) if text else Math("", 0)
+
+
 def _binary(nodes: Sequence[Node], at: int) -> Math:
     """A relation or a sign. An empty text stands for an operand that is missing, or on another line."""
     sign = _sign(nodes[at])
     parts = [Math(_run(sign), 1.3 if sign != "," else 0.5)]
     lacks_left = at == 0 or _sign(nodes[at - 1]) in _BINARY
-    if lacks_left and sign in ("+", "−"):
+    if lacks_left and sign == "−":
         parts = [Math(_run(sign), 0.9)]
     elif lacks_left:
         parts.insert(0, _NOTHING)
@@ -244,7 +286,7 @@ def _node(node: Node) -> Math:
     if node.tag in _SCRIPTED:
         return _scripted(node)
     if node.tag == "mspace":
-        return _space(_space_width(node))
+        return Math(_words("\u2003" * round(_space_width(node))).xml, _space_width(node))
     if node.tag == "mfrac":
         return _fraction(node)
     if node.tag == "mtable":
@@ -280,14 +322,28 @@ def _properties(structure: str, **values: str) -> str:
 def _fraction(node: Node) -> Math:
     above = _argument("num", node[:1])
     below = _argument("den", node[1:])
-    properties = _properties("f", type="noBar") if node.get("linethickness") == "0" else ""
-    return Math(f"<m:f>{properties}{above.xml}{below.xml}</m:f>", max(above.width, below.width) + 0.4)
+    properties = ""
+    width = max(above.width, below.width) + 0.4
+    if node.get("linethickness") == "0":
+        properties = _properties("f", type="noBar")
+    elif node.get("bevelled"):
+        properties = _properties("f", type="lin")
+        width = above.width + below.width + 0.7
+    return Math(f"<m:f>{properties}{above.xml}{below.xml}</m:f>", width)
+
+
+def _slant_fractions(node: Node) -> None:
+    """Has each fraction of two numbers written on one line, as 14/3."""
+    for fraction in node.iter("mfrac"):
+        if all(part.tag == "mn" for part in fraction):
+            fraction.set("bevelled", "true")
 
 
 def _matrix(node: Node) -> Math:
     count = max(map(len, node), default=0)
     if not count:
         return _NOTHING
+    _slant_fractions(node)  # stacked, 6 above 14/3 would read as a column of three
     rows = [[_argument("e", row[j : j + 1]) for j in range(count)] for row in node]
     side = node[0][0].get("columnalign", "center") if len(node[0]) else "center"
     columns = f"<m:mcs><m:mc>{_properties('mc', count=str(count), mcJc=side)}</m:mc></m:mcs>"
@@ -301,7 +357,7 @@ def _scripts(node: Node) -> tuple[list[Node], dict[str, Node]]:
     names = _SCRIPTED.get(node.tag)
     if not names:
         return [node], {}
-    return node[: -len(names)], dict(zip(names, node[-len(names) :], strict=False))
+    return node[:1], dict(zip(names, node[1:], strict=True))
 
 
 def _sum(node: Node, summed: Sequence[Node]) -> Math:
@@ -352,25 +408,28 @@ def _stacked(base: Math, mark: Node, above: bool) -> Math:
 def _token(node: Node) -> Math:
     text = node.text or ""
     if node.tag == "mtext":
-        return _with_variables(text)
-    if len(text) > 1 and text.isalpha():  # such as ln
-        return _words(f"\u2009{text}\u2009")
-    if text[:1].isalpha() or unicodedata.name(text[:1] or " ", "").startswith("MATHEMATICAL BOLD"):
+        return _name(text)
+    if len(text) > 1 and text.isalpha():
+        return _words(text)
+    if text[:1].isalpha() or _is_mathematical(text):
         return _letter(text, node.get("mathvariant", ""))
-    if re.fullmatch("−?[0-9.]+", text):
+    if re.fullmatch("−?[0-9.]+|[∂∞∇⋯⋮⋱]", text):
         return Math(_run(text), 0.55 * len(text) + 0.1)
     return Math(_run(text, "<m:lit/>"), 0.6 * text_width(text)) if text else Math("", 0)
 
 
-def _with_variables(text: str) -> Math:
-    """A name such as P(C₁ | x), whose variables MathML has in Unicode's mathematical alphabets."""
-    parts = []
-    for is_variable, letters in groupby(text, _is_mathematical):
-        if is_variable:
-            parts += [_letter(letter, "") for letter in letters]
-        else:
-            parts.append(_words("".join(letters)))
-    return _joined(parts)
+def _name(text: str) -> Math:
+    """Such as P(C₁ | x), whose variables are in Unicode's mathematical alphabets. Only its words are text."""
+    pieces = re.split(f"([ℎ\U0001d400-\U0001d7ff]\u0302?|{_SCRIPT_CHARACTERS}|[()]| \\| )", text)
+    if len(pieces) == 1:
+        return _words(text)
+    nodes = []
+    for at, piece in enumerate(pieces):
+        if at % 2:
+            nodes.append(_leaf("mo", piece.strip()))
+        elif piece:
+            nodes.append(_leaf("mtext", piece))
+    return _row(nodes)
 
 
 def _is_mathematical(letter: str) -> bool:
@@ -408,12 +467,6 @@ def _space_width(node: Node) -> float:
     """In ems."""
     width = re.fullmatch(r"([0-9.]+)em", node.get("width", ""))
     return float(width[1]) if width else 0
-
-
-def _space(width: float) -> Math:
-    if not width:
-        return Math("", 0)
-    return Math(_words("\u2003" * round(width) or "\u2009").xml, max(round(width), 0.3))
 
 
 def _run(text: str, properties: str = "") -> str:

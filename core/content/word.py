@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,9 +28,10 @@ from .elements import (
     Paragraph,
     ResultGrid,
 )
+from .mathml import xml_safe
 from .notes import DISPLAYED, FORMULAS, LITERAL, as_typed, formula_of, notes_tree
 from .numbers import DIGITS, LONGEST_RESULT, elided
-from .office_math import Math, displayed_math, formula_math, inline_math, xml_safe
+from .office_math import Math, cell_math, displayed_math, formula_math
 from .plain import cell_text, is_text_column, text_width
 
 if TYPE_CHECKING:
@@ -126,6 +126,8 @@ class WordBody:
         return paragraph(run(element.text), properties=_KEEP_WITH_NEXT if introduces else "")
 
     def _figure(self, illustration: Illustration) -> str:
+        if not illustration.title:
+            return paragraph(self.drawing(illustration), "Figure", '<w:keepNext w:val="0"/>')
         self.figure_count += 1
         before, _number, after = _("Figure {number}. {title}").partition("{number}")
         number = field(rf"SEQ {before.strip()} \* ARABIC", str(self.figure_count))
@@ -189,12 +191,8 @@ def _at(row: Sequence[Cell], j: int) -> Cell:
 
 
 def _cell(cell: Cell) -> _Cell:
-    if isinstance(cell, tuple) and isinstance(cell[1], Fraction):
-        cell = Equation([cell[0], "→", cell[1]])
-    if isinstance(cell, Fraction) and cell.denominator != 1:
-        cell = Equation([cell])
     if isinstance(cell, Equation):
-        math = inline_math(cell.terms)
+        math = cell_math(cell.terms)
         return _Cell(math, math.width * MATH_SIZE, math.width * MATH_SIZE)
     text = cell_text(cell, DIGITS)
     return _text_cell(run(text), text)

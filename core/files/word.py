@@ -14,7 +14,7 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Length, Mm, Pt
 
 from ..content.elements import Content, Illustration
-from ..content.office_math import xml_safe
+from ..content.mathml import xml_safe
 from ..content.word import TEXT_WIDTH, WordBody, field, paragraph, run
 from ..language import language
 from ..resources import RESOURCES

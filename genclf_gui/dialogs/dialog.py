@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -131,14 +131,11 @@ def choose_folder(parent: QWidget, title: str, folder: Path, chosen: Callable[[L
     present(dialog)
 
 
-def final_name(typed: Path, selected: str, suffixes: Sequence[str]) -> Path:
-    """The name with its format's suffix. While the first format is still selected, a typed suffix can pick another."""
-    suffix = typed.suffix.lower()
-    if suffix not in suffixes:
-        return typed.with_name(typed.name + selected)
-    if selected in (suffix, suffixes[0]):
+def final_name(typed: Path, selected: str, known: Collection[str]) -> Path:
+    """A known suffix that is typed wins over the one that is selected. Any other ending is part of the name."""
+    if typed.suffix.lower() in known:
         return typed
-    return typed.with_suffix(selected)
+    return typed.with_name(typed.name + selected)
 
 
 def choose_target(
@@ -148,8 +145,10 @@ def choose_target(
     kinds: Mapping[str, str],
     chosen: Callable[[Path], object],
     inputs: Sequence[Path] = (),
+    unfit: Collection[str] = (),
 ) -> None:
     """`kinds` describes each suffix. Asks before a file is replaced, except for `inputs`, which `chosen` refuses.
+    It also gets, to refuse, a name that ends in one of the `unfit` suffixes.
 
     Native dialogs differ in whether and when they add a suffix, so both the suffix and the question are ours.
     """
@@ -163,14 +162,15 @@ def choose_target(
 
     def on_selected(name: str) -> None:
         selected = filters.get(dialog.selectedNameFilter(), suffixes[0])
-        path = final_name(Path(name), selected, suffixes)
-        if not os.path.exists(path) or any(same_file(path, source) for source in inputs):  # noqa: PTH110
+        path = final_name(Path(name), selected, [*suffixes, *unfit])
+        is_refused = path.suffix.lower() in unfit or any(same_file(path, source) for source in inputs)
+        if is_refused or not os.path.exists(path):  # noqa: PTH110
             chosen(path)
             return
         answers: Answers = {
             _("Choose another name…"): (
                 Role.AcceptRole,
-                lambda: choose_target(parent, title, path.with_suffix(""), kinds, chosen, inputs),
+                lambda: choose_target(parent, title, path.with_suffix(""), kinds, chosen, inputs, unfit),
             ),
             _("Replace"): (Role.DestructiveRole, lambda: chosen(path)),
             _("Cancel"): (Role.RejectRole, None),

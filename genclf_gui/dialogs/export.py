@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.files.disk import checked_suffix
+from core.files.export.formats import FORMATS
 from core.files.export.previews import CellsPreview, PagePreview, PicturePreview, Pixels, Preview, TextPreview, preview
 from core.language import _, join_sentences
 from core.notices import Notice, Refusal
@@ -191,11 +193,13 @@ class ExportDialog(FormDialog):
             return
         formats = sorted([*offer.formats, *offer.also_typed], key=lambda entry: entry.suffix != self._format.value)
         kinds = {entry.suffix: _(entry.title) for entry in formats}
-        choose_target(self, _("Export"), offer.stem, kinds, self._write_to, [*offer.inputs, *self._inputs])
+        unfit = [entry.suffix for entry in FORMATS if entry.suffix not in kinds]
+        choose_target(self, _("Export"), offer.stem, kinds, self._write_to, [*offer.inputs, *self._inputs], unfit)
 
     def _write_to(self, path: Path) -> None:
         offer = self._offer
         try:
+            checked_suffix(path, tuple(entry.suffix for entry in (*offer.formats, *offer.also_typed)))
             make = offer.prepare(path)
         except Refusal as refusal:
             self.error_label.setText(str(refusal))

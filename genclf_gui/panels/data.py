@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from core.analysis.analysis import Analysis
@@ -22,6 +22,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..session.changes import Change
 from ..session.workers import PAUSE, Worker
+from ..widgets.clipboard import copy_content
 from ..widgets.controls import (
     ComboBox,
     action_button,
@@ -255,21 +256,23 @@ class DataPanel(Panel):
         copied = selected[:most_rows]
         order = self._table.shown_order
 
-        def as_text() -> str:
+        def as_table() -> tuple[str, Grid]:
             lines = [rows.headings, *rows.texts(copied, range(len(rows.headings)), exact=True)]
-            return pasteable([[line[at] for at in order] for line in lines])
+            cells = [[line[at] for at in order] for line in lines]
+            return pasteable(cells), Grid(cells[0], cells[1:])
 
-        def put_on_clipboard(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
+        def put_on_clipboard(table: tuple[str, Grid]) -> None:
+            text, grid = table
+            copy_content(text, [grid])
             if len(copied) < len(selected):
                 wording = N_("Only the first {count} rows were copied. Export the tab to get them all.")
                 self.session.show_message(Notice("cut-short", wording, count=len(copied)))
 
         if len(copied) * len(rows.headings) <= CELLS_AT_ONCE:
             self._copying.drop()
-            put_on_clipboard(as_text())
+            put_on_clipboard(as_table())
         else:
-            self._copying.start(_("Copying"), as_text, put_on_clipboard, self.session.show_refusal)
+            self._copying.start(_("Copying"), as_table, put_on_clipboard, self.session.show_refusal)
 
     def _show_selection(self) -> None:
         self._selected = self.session.selection

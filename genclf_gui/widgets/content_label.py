@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QFocusEvent,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -21,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
-from core.content.elements import Content, Element, Heading, same
+from core.content.elements import Content, Element, Equation, Formula, Grid, Heading, Paragraph, same
 from core.content.numbers import DIGITS
 from core.data.columns import ClassLabel
 from core.language import _
@@ -30,6 +29,7 @@ from ..painting.boxes import Word
 from ..painting.templates import Template, Templates
 from ..painting.typesetter import Typesetter
 from ..theme import Theme
+from .clipboard import copy_content
 from .controls import scroll_area_of
 
 TEXT_DELAY = 200  # milliseconds; telling QLabel of every new digit would lay out the whole panel again
@@ -202,10 +202,7 @@ class ContentLabel(QLabel):
 
     def _words(self) -> Iterator[tuple[int, Word]]:
         for placed in self._placed:
-            words = [word for word in placed.template.filled(placed.numbers).words if word.text]
-            for word in words:
-                if word is words[-1]:
-                    word = word._replace(after="\n")
+            for word in _words_of(placed):
                 yield placed.top, word
 
     def _nearest(self, at: QPointF) -> int:
@@ -222,10 +219,26 @@ class ContentLabel(QLabel):
         self.update()
 
     def copy(self) -> None:
-        """What is selected, or else everything; with minus signs that a spreadsheet reads."""
-        chosen = (word.text + word.after for at, (_top, word) in enumerate(self._words()) if at in self._selected)
-        text = "".join(chosen).strip() or self.text()
-        QGuiApplication.clipboard().setText(text.replace("−", "-"))
+        """What is selected, or else everything."""
+        if not self._selected:
+            self._copy(self.text(), [placed.element for placed in self._placed])
+            return
+        text = ""
+        content: Content = []
+        first = 0  # the number of the element's first word
+        for placed in self._placed:
+            words = _words_of(placed)
+            chosen = [word for at, word in enumerate(words, first) if at in self._selected]
+            first += len(words)
+            if chosen:
+                part = "".join(word.text + word.after for word in chosen)
+                text += part
+                content.append(placed.element if len(chosen) == len(words) else Paragraph(part.strip()))
+        self._copy(text.strip(), content)
+
+    def _copy(self, text: str, content: Content) -> None:
+        """The plain text has minus signs that a spreadsheet reads."""
+        copy_content(text.replace("−", "-"), content, self._digits)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -254,7 +267,18 @@ class ContentLabel(QLabel):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(_("Copy"), self.copy)
+        pointed = next((each for each in self._placed if each.top <= event.pos().y() < each.bottom), None)
+        if pointed and isinstance(pointed.element, Equation | Formula | Grid):
+            title = _("Copy the whole table") if isinstance(pointed.element, Grid) else _("Copy this equation")
+            menu.addAction(title, lambda: self._copy(pointed.text, [pointed.element]))
         menu.popup(event.globalPos())
+
+
+def _words_of(placed: _PlacedElement) -> list[Word]:
+    words = [word for word in placed.template.filled(placed.numbers).words if word.text]
+    if words:
+        words[-1] = words[-1]._replace(after="\n")
+    return words
 
 
 def _margin_of(page: QWidget) -> int:

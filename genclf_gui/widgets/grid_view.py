@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView, QToolButton
 
-from core.content.elements import ResultGrid
+from core.content.elements import Grid, ResultGrid
 from core.content.pages import sorted_rows
 from core.content.plain import cell_text, cell_value
 from core.files.spreadsheet import pasteable
@@ -20,6 +20,7 @@ from core.notices import Notice
 from ..context import WindowContext
 from ..painting.sprites import icon
 from ..theme import DEEPEST_SHADE, Theme
+from .clipboard import copy_content
 from .controls import Index, add_context_menu, configured, tip
 
 MOST_ROWS = 16  # in sight at once in a panel, which is enough for every model
@@ -328,12 +329,11 @@ class GridView(QTableView):
             super().keyPressEvent(event)
 
     def _copy(self, cells: list[QModelIndex]) -> None:
-        """With every digit. If no cells are given, it copies the whole table."""
-        rows = [self.grid.rows[i] for i in self._model.order]
+        """The plain text has every digit. If no cells are given, it copies the whole table."""
+        copied = Grid(self.grid.header, [self.grid.rows[i] for i in self._model.order])
         if cells:
             places = sorted({cell.row() for cell in cells})
             columns = sorted({cell.column() + self._model.first_column for cell in cells})
-            table = [[cell_value(rows[i][j]) for j in columns] for i in places]
-        else:
-            table = [[cell_value(cell) for cell in row] for row in (self.grid.header, *rows)]
-        QGuiApplication.clipboard().setText(pasteable(table))
+            copied = Grid([], [[copied.rows[i][j] for j in columns] for i in places])
+        values = [[cell_value(cell) for cell in row] for row in (copied.header, *copied.rows) if row]
+        copy_content(pasteable(values), [] if len(cells) == 1 else [copied])

@@ -20,9 +20,9 @@ def test_no_two_formats_have_one_suffix():
     assert len({entry.suffix for entry in FORMATS}) == len(FORMATS)
 
 
-@pytest.mark.parametrize("name", ["tab.docx", "tab.png", "tab.json", "tab"])
+@pytest.mark.parametrize("name", ["tab.odt", "tab.png", "tab.json", "tab"])
 def test_a_suffix_without_a_writer_for_the_subject_is_refused(tmp_path, name):
-    with pytest.raises(Refusal, match=r"\.csv, \.tex, \.md"):
+    with pytest.raises(Refusal, match=r"\.csv, \.docx, \.html, \.tex, \.md"):
         export(tmp_path / name, TAB)
     assert not list(tmp_path.iterdir())
 
