@@ -133,6 +133,11 @@ def _check_outputs(arguments: Namespace) -> None:
     outputs = [os.path.realpath(name) for name in names if name]
     if len(set(outputs)) < len(outputs):
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
+    is_for_people = arguments.short or arguments.sections is not None or arguments.probe is not None
+    if is_for_people and arguments.json and not arguments.output:
+        raise Refusal(
+            "bad-setting", N_("--probe, --short and --sections shape a document, so --json cannot show them.")
+        )
     if arguments.test_array and not arguments.test:
         raise Refusal("bad-setting", N_("Give the file that holds those arrays as the test file (--test)."))
     if (arguments.test_labels or arguments.test_classes) and not arguments.test:

@@ -1,7 +1,10 @@
 """From a textbook's table to a page in Word, by the clicks that a student would make."""
 
+import io
+
 import docx
 import pytest
+from PIL import Image
 
 from core.analysis.document import ReportForm
 from tests.gui.driving import load_clouds
@@ -10,6 +13,14 @@ from tests.making import written
 # Example 4.1 of Li Hang's Statistical Learning Methods
 ROWS = "1S- 1M- 1M+ 1S+ 1S- 2S- 2M- 2M+ 2L+ 2L+ 3L+ 3M+ 3M+ 3L+ 3L-"
 TABLE = "X1,X2,Y\n" + "".join(f"{x1},{x2},{int(sign + '1')}\n" for x1, x2, sign in ROWS.split())
+
+
+@pytest.fixture(autouse=True)
+def blank_figures(monkeypatch):
+    """Drawing them is slow, and is tested elsewhere."""
+    png = io.BytesIO()
+    Image.new("RGB", (40, 20)).save(png, "PNG")
+    monkeypatch.setattr("core.files.figures.rendering.render", lambda *_arguments: (png.getvalue(), []))
 
 
 def fractions_in(path):

@@ -1,0 +1,89 @@
+"""A report's short form, its choice of sections, and the probe's answer in it."""
+
+import re
+
+import pytest
+
+import genclf
+from core import Dataset, ModelSpec, Refusal
+from core.analysis.document import Document, ReportForm
+from core.content.pages import as_content
+from core.content.plain import plain_text
+from core.files.export.report import Report, report_sections
+from core.files.saved.project import load_project
+from core.resources import RESOURCES
+from tests.making import BOXES, EVERY_MODEL, PARABOLA, clouds, drawing, li_hang, scene_of, table, written
+
+SIX = drawing([(1, 1), (2, 3), (3, 2)], [(4, 4), (6, 5), (5, 7)])
+SHORT = ReportForm(short=True)
+
+
+def texts(document, with_rows=False, **view):
+    """By section, without spaces."""
+    report = Report(scene_of(document, **view), with_rows=with_rows).for_people()
+    sections = report_sections(report, charts=False)
+    return {title: re.sub(r"[ \u00a0]", "", plain_text(as_content(results))) for title, results in sections.items()}
+
+
+def test_six_points_give_their_answer_in_fractions_on_few_lines():
+    # By hand: Σ = [[2/3, 1/3], [1/3, 10/9]], w = Σ⁻¹ (μ₁ − μ₂) = (−60/17, −33/17), and b = 331/17.
+    text = "".join(texts(SIX, report=SHORT, probe={"x1": 3, "x2": 4}).values())
+    for fact in ("(1,1),(2,3),(3,2)", "10/9", "−60/17x₁−33/17x₂+331/17=0", "=19/17", "Predicted:1"):
+        assert fact in text
+    assert len(text.splitlines()) <= 25
+
+
+@pytest.mark.parametrize("name", EVERY_MODEL)
+def test_every_model_has_a_short_form_with_its_own_decision_and_no_row(name):
+    X, y = clouds(18, 2, 2)
+    document = table(X.round(5), y, EVERY_MODEL[name])
+    sections = texts(document, report=SHORT, probe={"x1": 0.25, "x2": -1})
+    (predicted,) = document.make_model().predict([[0.25, -1]])
+    assert f"Predicted:{predicted}" in sections["The probe's answer"]
+    assert "=" in sections["Working"]
+    assert not [value for value in X.flat if f"{abs(value):.5f}" in "".join(sections.values())]
+
+
+def test_counted_fractions_stand_as_in_the_book():
+    spec = ModelSpec("naive-bayes", categorical=["X1"], counting="ml")
+    answer = texts(Document(li_hang(), spec), report=SHORT, probe={"X1": 2, "X2": 2})["The probe's answer"]
+    assert "6/15·2/6·3/6=1/15" in answer
+    assert "9/15·3/9·1/9=1/45" in answer
+
+
+@pytest.mark.parametrize("form", [SHORT, ReportForm(sections=frozenset({"probe"}))])
+def test_a_probe_that_is_a_row_needs_the_rows_to_be_included(form):
+    X, y = clouds(18, 2, 2)
+    view = {"report": form, "probe": {"x1": X[3, 0], "x2": X[3, 1]}}
+    assert "leftout" in texts(table(X, y), **view)["The probe's answer"]
+    assert "Predicted" in texts(table(X, y), with_rows=True, **view)["The probe's answer"]
+
+
+@pytest.mark.parametrize(("problem", "probe", "error"), [(BOXES, "blue", "0.266667"), (PARABOLA, "1,2", "0.002")])
+def test_a_problems_short_form_has_its_error_rate(genclf, tmp_path, problem, probe, error):
+    status, printed, _messages = genclf("fit", written(tmp_path / "p.toml", problem), "--short", "--probe", probe)
+    assert status == 0
+    assert re.search(rf"P\(error\).*{error}", printed)
+    assert "Predicted" in printed
+
+
+def test_a_notice_is_told_once():
+    X, y = clouds(18, 30, 2)
+    document = table(X, y, ModelSpec(shrinkage=0.5))
+    text = "".join(texts(document, report=ReportForm(sections=frozenset({"notices", "statistics"}))).values())
+    assert text.count("pooledcovarianceissingular") == 1
+
+
+def test_python_writes_the_chosen_sections_and_refuses_others(tmp_path):
+    data = Dataset.from_arrays(*clouds(18, 2, 2))
+    path = tmp_path / "r.md"
+    genclf.write_report(data, path, sections=["probe", "parameters"], probe={"x2": "1/2"})
+    assert re.findall("(?m)^## (.*)", path.read_text("utf-8")) == ["Parameters", "The probe's answer"]
+    for mistake in ({"sections": "answers"}, {"sections": []}, {"probe": [1]}, {"probe": {"x3": 1}}, {"probe": "1,a"}):
+        with pytest.raises(Refusal):
+            genclf.write_report(data, path, **mistake)
+
+
+def test_a_project_keeps_the_form_of_its_report():
+    project = load_project(RESOURCES.parent / "tests/saved/3/short-report.genclf")
+    assert project.view.report == ReportForm(True, frozenset({"working", "probe"}))
