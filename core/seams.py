@@ -3,7 +3,7 @@
     genclf_gui/__main__.py      a command or the window, never both
     genclf_gui/launch.py        Qt and the window, once the system has been checked
     genclf_gui/panels/tabs.py   the tabs, after the first paint
-    genclf_gui/panels/late.py   the lesson editor
+    genclf_gui/panels/late.py   the lesson editor, and a lesson's numbers
     genclf_gui/canvas/late.py   the pictures of pixels, and models side by side
     genclf_gui/dialogs/late.py  the large dialogs
     genclf_gui/commands/late.py the command search

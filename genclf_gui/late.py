@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from core.content import clipboard as rich_copies
     from core.content import formulas, latex
     from core.content import notes as notes_markup
-    from core.exercises import quantities
     from core.explanations.pages import spoken
     from core.files import preview as table_preview
     from core.files import reloading
@@ -24,7 +23,6 @@ else:
     exports = LateModule("core.files.export.formats")
     export_pictures = LateModule("core.files.export.pictures")
     figure_options = LateModule("core.files.figures.options")
-    quantities = LateModule("core.exercises.quantities")
     reloading = LateModule("core.files.reloading")
     reports = LateModule("core.files.export.report")
     table_preview = LateModule("core.files.preview")

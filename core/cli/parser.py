@@ -48,7 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_sample(commands.add_parser("sample", help=_("draw new rows from a saved model")))
     _add_plot(commands.add_parser("plot", help=_("draw a model")))
     _add_exercise(commands.add_parser("exercise", help=_("make an exercise sheet and its answer key")))
-    _add_handout(commands.add_parser("handout", help=_("write a lesson as one web page, with a figure for each step")))
+    _add_handout(commands.add_parser("handout", help=_("write a lesson for paper, with its answers at the end")))
     commands.add_parser("list", help=_("list the examples and lessons"))
     described = _("of help, messages and figures; on a terminal, the system's")
     for command in (parser, *commands.choices.values()):
@@ -138,7 +138,7 @@ def _add_exercise(exercise: argparse.ArgumentParser) -> None:
 
 def _add_handout(handout: argparse.ArgumentParser) -> None:
     handout.add_argument("file", metavar="FILE", help=_("lesson:NAME, or a project that has notes"))
-    handout.add_argument("-o", "--output", metavar="OUT.html", required=True)
+    handout.add_argument("-o", "--output", metavar="OUT", required=True, help=_("a .docx, .html, .tex or .md file"))
 
 
 # What several commands share

@@ -27,8 +27,7 @@ from .lessons import before_step
 
 Readings = dict[str, Cell]  # by what they are called
 
-USUAL = ("posterior", "errors", "true-error", "likelihood", "weights")  # for a step that names none
-MOST_USUAL_ROWS = 3
+USUAL = ("posterior", "errors", "true-error", "weights")  # for a step that names none
 MOST_FEATURES = 3  # of a vector or a matrix that is shown
 MOST_CLASSES = 4  # that get a row each
 DIGITS = 3
@@ -74,13 +73,25 @@ def before_and_now(step: LessonStep, before: Stage | None, now: Stage, now_title
     """A table of the step's quantities. It has one column of numbers until there is a difference to show."""
     old = readings(before, step.watch or USUAL)
     new = readings(now, step.watch or USUAL)
-    changed = [name for name in new | old if _text(old.get(name)) != _text(new.get(name))]
-    names = list(new | old) if step.watch else changed[:MOST_USUAL_ROWS]
+    changed = _changed(old, new)
+    names = list(new | old) if step.watch else changed
     if not names:
         return []
     if not (old and changed):
         return [Grid([], [[name, new[name]] for name in names])]
     return [Grid(["", _("Before"), now_title], [[name, old.get(name), new.get(name)] for name in names])]
+
+
+def about_to_change(step: LessonStep, before: Stage, after: Stage) -> Content:
+    """The "before" numbers alone. One that the step leaves as it is might be the very answer, so it is left out."""
+    old = readings(before, step.watch or USUAL)
+    changed = _changed(old, readings(after, step.watch or USUAL))
+    rows = [[name, old[name]] for name in changed if name in old]
+    return [Grid([], rows)] if rows else []
+
+
+def _changed(old: Readings, new: Readings) -> list[str]:
+    return [name for name in new | old if _text(old.get(name)) != _text(new.get(name))]
 
 
 def _text(cell: Cell) -> str:
@@ -175,9 +186,8 @@ def _covariance(stage: Stage) -> Readings:
     if gaussian is None:
         return {}
     k = _selected(stage)
-    return {
-        _("Σ of class {name}").format(name=stage.model.classes[k]): _matrix(gaussian.densities[k].covariance.matrix)
-    }
+    title = _("Σ of class {name}").format(name=stage.model.classes[k])
+    return {title: _matrix(gaussian.densities[k].covariance.matrix)}
 
 
 def _weights(stage: Stage) -> Readings:
@@ -197,7 +207,7 @@ def _weights(stage: Stage) -> Readings:
 
 def _weights_of(model: Model, pair: tuple[int, int]) -> Readings:
     z = model.contrast(*pair)
-    if z is None or len(z.w) > MOST_FEATURES:
+    if z is None or z.A is not None or len(z.w) > MOST_FEATURES:
         return {}
     return {"w": _vector(z.w), model.symbols.bias: number(z.b, DIGITS)}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
@@ -21,7 +21,7 @@ from core.language import _
 from ..context import SessionView, WindowContext
 from ..widgets.controls import boxed, button, column, configured, enable_unless, label, row, scrolling
 from ..widgets.notes_label import NotesLabel
-from .lesson_numbers import StepNumbers
+from .late import lesson_numbers
 
 MOST_OF_PANEL = 0.62  # of the height that it shares with the tabs
 
@@ -53,8 +53,6 @@ class LessonCard(SessionView):
         self._question = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-question")
         self._task = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-task")
         self._outcome = configured(NotesLabel(self.session, self.theme), objectName="lesson-outcome")
-        self._numbers = StepNumbers(context)
-        self._numbers.resized.connect(self.make_room)
         self._choices: list[QPushButton] = []
         self._choice_layout = column(spacing=3)
         self._sequel = configured(button(_("Start the next lesson"), self._start_sequel), objectName="lesson-sequel")
@@ -71,9 +69,17 @@ class LessonCard(SessionView):
         self._card = QFrame()
         self._card.setProperty("role", "card")
         self._buttons = boxed(row(self._position, None, self._back, self._do, self._next, spacing=4))
-        self._card.setLayout(column(self._title, self._buttons, self._scroll_area, self._numbers, margin=10))
+        self._parts = column(self._title, self._buttons, self._scroll_area, margin=10)
+        self._card.setLayout(self._parts)
         self.setLayout(column(self._card))
         self.session.history_changed.connect(self.refresh_if_visible)  # a step is done when its gesture ends
+
+    @cached_property
+    def _numbers(self) -> lesson_numbers.StepNumbers:
+        numbers = lesson_numbers.StepNumbers(self.context)
+        numbers.resized.connect(self.make_room)
+        self._parts.addWidget(numbers)
+        return numbers
 
     def _no_lesson(self) -> str:
         notes = self.session.document.notes
@@ -175,7 +181,7 @@ class LessonCard(SessionView):
     def make_room(self) -> None:
         page = self._scroll_area.widget()
         panel = self.parentWidget()
-        if page is None or panel is None:
+        if page is None or panel is None or not self.session.document.steps:
             return
         text_width = self.width() - 20
         needed = page.heightForWidth(text_width) + 2

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 
 from core.analysis.document import Notes
 from core.content.elements import Content
+from core.exercises.quantities import Stage, before_and_now, stage_before
 from core.language import _
 
 from ..context import WindowContext
-from ..late import quantities
 from ..session.workers import PAUSE, Worker
 from ..widgets.content_label import ContentLabel
-
-if TYPE_CHECKING:
-    from core.exercises.quantities import Stage
 
 SPACING = 6  # pixels above it
 
@@ -56,15 +52,15 @@ class StepNumbers(ContentLabel):
         if self._step != (notes, at):
             self.clear()
             self._step = (notes, at)
-            self._before = cache(partial(quantities.stage_before, session.document, session.view, at))
-        now = quantities.Stage(session.analysis, session.view)
+            self._before = cache(partial(stage_before, session.document, session.view, at))
+        now = Stage(session.analysis, session.view)
         if session.pending or now == self._now:
             return
         self._now = now
         before = self._before
 
         def work() -> Content:
-            return quantities.before_and_now(step, before(), now, _("Now"))
+            return before_and_now(step, before(), now, _("Now"))
 
         self._worker.start("", work, self._show, lambda _refusal: self._show([]), PAUSE // 3)
 

@@ -28,7 +28,8 @@ from .tuning import tuning_line
 MOST_FEATURES = 50
 
 
-def settings_content(model: Model) -> Content:
+def setting_lines(model: Model) -> dict[str, str]:
+    """The value of each setting, by its title. It is empty for one that is off."""
     features = []
     for column in model.input_columns[:MOST_FEATURES]:
         distribution = distribution_of(column, model.spec) if model.is_estimated else None
@@ -50,6 +51,11 @@ def settings_content(model: Model) -> Content:
             lines[_(option.title)] = _value_text(option, model.settings_used[option.name])
     if model.spec.sensitivity:  # its costs only stand for the threshold
         lines.pop(_(COSTS.title), None)
+    return lines
+
+
+def settings_content(model: Model) -> Content:
+    lines = setting_lines(model)
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []

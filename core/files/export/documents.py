@@ -100,18 +100,6 @@ def _with_charts_embedded(sections: Sections) -> tuple[dict[str, Content], list[
     return contents, list(notices.values())
 
 
-def with_charts_embedded(results: Results) -> Content:
-    def picture(chart: Chart) -> Illustration:
-        png, _notices = figure_bytes(StyledChart(chart))
-        return embedded_picture(png, chart.title)
-
-    return as_content(results, picture)
-
-
-def notes_as_html(text: str, markdown: bool) -> str:
-    return Html()(notes_content(text, markdown))
-
-
 # LaTeX and Markdown, whose figures are files beside the document
 
 

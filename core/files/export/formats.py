@@ -49,6 +49,7 @@ PAPERS: dict[type, Callable[[Any, bool], Paper]] = {
     Report: report.paper,
     Tab: tabs.paper,
     Sheet: sheets.paper,
+    Handout: handouts.paper,
 }
 
 
@@ -59,8 +60,6 @@ def _document_format(suffix: str, title: str, write_paper: Writer, self_containe
         return list({notice.message: notice for notice in notices}.values())
 
     writers = dict.fromkeys(PAPERS, write)
-    if suffix == ".html":
-        writers[Handout] = handouts.write_html
     return Format(suffix, title, writers, is_document=True, has_error_rates=True, self_contained=self_contained)
 
 

@@ -1,35 +1,53 @@
-"""A lesson as one web page, with its text and a figure for each step."""
+"""A lesson on paper: each step's text, what it changes, and its figure and numbers before and after.
+
+Whatever would answer a question comes at the end, on a new page. That includes the results of a later step that starts
+from the answer, and the last step if it only sums up.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from html import escape
+from itertools import count
+from typing import NamedTuple
 
-from ...analysis.analysis import analyse
-from ...analysis.document import Document, FigureStyle, LessonStep, Notes, View
-from ...content.elements import Content, Grid
-from ...content.html import Html
+from ...analysis.analysis import Analysis, analyse
+from ...analysis.document import Document, FigureStyle, LessonStep, Notes, Prediction, View
+from ...analysis.permutation import permutation_test
+from ...content.elements import Content, Formula, Grid, Heading, Paragraph
+from ...content.pages import Part, Results, as_content
+from ...content.plain import plain_text
 from ...data.conversion import cell_text
 from ...data.dataset import Dataset
+from ...exercises.changes import changes
 from ...exercises.lessons import take_step
-from ...explanations.pages.compare import truth_content
+from ...exercises.quantities import Stage, about_to_change, before_and_now
 from ...explanations.pages.evaluate import learning_page
+from ...explanations.pages.parameters import class_content
+from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.probe import probe_content
+from ...explanations.pages.working import derivation
+from ...fitting.em import em_steps
 from ...language import N_, _
 from ...notices import Notice, Refusal
+from ...pictures.sheets import sheet_of, shows_sheet
 from ...plane.build import build_scene
+from ...plane.em_progress import progress_at_each
+from ...plane.messages import sampled_messages
 from ...plane.probing import probed
 from ...progress import tracked
-from ..disk import PathLike, write_bytes
 from ..figures.options import Page
 from ..lessons import in_language
 from ..project import Project
-from .documents import embedded_picture, html_page, notes_as_html, with_charts_embedded
+from .documents import Paper, embedded_picture, notes_content
 from .pictures import Plot, figure_bytes
 
 MOST_ROWS = 20  # of a table that is printed
 MOST_COLUMNS = 4
-STYLE = FigureStyle(width=5.6, height=4.6, dpi=130)
+STYLE = FigureStyle(width=4.6, height=3.5, dpi=150, font_size=8.0)
+SHEET_WIDTH = 6.0  # inches
+SHEET_ROW = 0.4  # inches for each row of pictures
+SHEET_MARGINS = 1.4  # inches for its title, key and caption
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,71 +62,192 @@ class Handout:
         return notes
 
 
-def write_html(path: PathLike, handout: Handout) -> list[Notice]:
-    """Each figure shows its step done."""
-    document = handout.lesson.document
-    view = handout.lesson.view
+class TakenStep(NamedTuple):
+    step: LessonStep
+    before: Stage
+    after: Stage  # the same object as `before`, if the step does nothing
+    is_change: bool  # if not, the step only brings a picture, and there is no "before" to print
+    panel_before: str  # the tab that it opens at its start, or ""
+    panel_after: str
+
+
+def paper(handout: Handout, self_contained: bool) -> Paper:
     notes = handout.notes
-    parts = []
-    notices: dict[str, Notice] = {}
-    for number, step in enumerate(tracked(notes.steps), 1):
-        for state in (step.start, step):
-            if state:
-                document = take_step(document, state)
-                view = state.view or view
-        results, font_notices = _results_html(document, view, step)
-        notices |= {notice.code: notice for notice in font_notices}
-        heading = _("Step {step} of {steps}").format(step=number, steps=len(notes.steps))
-        parts.append(f"<h2>{escape(heading)}</h2>")
-        parts.append(notes_as_html(in_language(step.text), notes.markdown))
-        parts += _task_html(step, results)
-    write_bytes(path, html_page(in_language(notes.title), "\n".join(parts)).encode())
-    return list(notices.values())
+    steps = list(_taken_steps(handout.lesson))
+    answers: list[Stage] = []  # what the questions so far have led to
+    has_questions = any(taken.step.prediction for taken in steps)
+    printed: set[str] = set()
+    lesson = _Printer(notes.markdown, printed)
+    ending = _Printer(notes.markdown, printed)
+    sections: dict[str, Results] = {}
+    postponed: list[Part] = []
+    summary: Results = []
+
+    for number, taken in enumerate(tracked(steps), 1):
+        step = taken.step
+        title = _("Step {step} of {steps}").format(step=number, steps=len(steps))
+        if has_questions and taken is steps[-1] and not (step.sets_up or step.prediction):
+            summary = [*ending.text(step.text), *ending.results(taken)]
+            continue
+        parts: list[Part] = [*lesson.text(step.text)]
+        starts_from_answer = any(_same_results(taken.before, answer) for answer in answers)
+        if not starts_from_answer:
+            parts += lesson.opening(taken)
+        if step.prediction:
+            parts += lesson.question(step.prediction)
+            postponed += [Heading(title), _answer(step.prediction), *ending.results(taken)]
+        elif starts_from_answer:
+            parts += _change_content(taken)
+            parts.append(Paragraph(_("Its results would give an answer away, so they are with the answers.")))
+            postponed += [Heading(title), *ending.results(taken)]
+        else:
+            parts += lesson.results(taken)
+        sections[title] = parts
+        if step.prediction and not _same_results(taken.before, taken.after):
+            answers.append(taken.after)
+
+    if postponed:
+        sections[_("Answers")] = postponed
+    if summary:
+        sections[_("Summary")] = summary
+    notices = [*lesson.notices, *ending.notices]
+    classes = steps[0].after.analysis.class_labels if steps else ()
+    return Paper(in_language(notes.title), sections, classes, notices, new_pages={_("Answers")})
 
 
-def _task_html(step: LessonStep, results: str) -> list[str]:
-    """What the student is to do, and what follows. After a prediction, that is folded away, figure and all."""
-    task = f"<p>{_text(step.task)}</p>" if step.task else ""
-    outcome = f"<p>{_text(step.outcome)}</p>" if step.outcome else ""
-    prediction = step.prediction
-    if not prediction:
-        return [task, outcome, results]
-    choices = "".join(f"<li>{_text(choice)}</li>" for choice in prediction.choices)
-    question = f'<p><b>{_text(prediction.question)}</b></p><ol type="A">{choices}</ol>'
-    letter = "ABCDEFGH"[prediction.right % 8]
-    answer = f"<p><b>{letter}. {_text(prediction.choices[prediction.right])}</b></p>"
-    folded = f"<details><summary>{escape(_('What happens'))}</summary>{answer}{outcome}{results}</details>"
-    return [question, task, folded]
+def _taken_steps(lesson: Project) -> Iterator[TakenStep]:
+    """A step without a start of its own begins where the last one ended."""
+    document = lesson.document
+    view = lesson.view
+    stage: Stage | None = None
+    panel = ""
+
+    def reach(state: LessonStep) -> tuple[Stage, str]:
+        """With the tab, if the state opens one that was not open. The Probe's numbers are always wanted."""
+        nonlocal document, view, panel
+        document = take_step(document, state)
+        view = state.view or view
+        is_fitted = stage is not None and _same_fit(stage.analysis.document, document)
+        analysis = stage.analysis if stage and is_fitted else analyse(document)
+        opened = state.panel if state.panel != panel or panel == "probe" else ""
+        panel = state.panel or panel
+        return Stage(analysis, view), opened or ""
+
+    for step in lesson.document.steps:
+        is_change = step.sets_up and (stage is not None or step.start is not None)
+        panel_before = ""
+        if step.start or stage is None:
+            stage, panel_before = reach(step.start or step)
+        before = stage
+        panel_after = panel_before
+        if is_change:
+            stage, panel_after = reach(step)
+        yield TakenStep(step, before, stage, is_change, panel_before, panel_after)
 
 
-def _text(text: str) -> str:
-    return escape(in_language(text))
+def _same_fit(first: Document, second: Document) -> bool:
+    same_extras = first.test is second.test and first.exercise == second.exercise and first.truth == second.truth
+    return first.has_same_model(second) and same_extras
 
 
-def _results_html(document: Document, view: View, step: LessonStep) -> tuple[str, list[Notice]]:
-    """The figure, and what the tab that the step speaks of has to add."""
-    analysis = analyse(document)
-    scene = build_scene(analysis, replace(view, figure=STYLE))
-    png, notices = figure_bytes(Plot(scene, Page.of(STYLE)))
-    content: Content = [embedded_picture(png, _("Canvas"))]
-    panel = step.panel or (step.start and step.start.panel)
-    if analysis.model and analysis.decides and not document.unanswered:
-        model, row = probed(analysis.model, view)
-        if panel == "probe" and row is not None:
-            content += probe_content(model, row, analysis.pair(view.pair))
-        elif panel == "data":
-            content += _table_of(document.dataset)
-        elif panel == "learning":
-            content += with_charts_embedded(learning_page(analysis, view.scheme).results)
-        elif panel == "model":
-            content += truth_content(analysis)
-    html = Html({label.name: label for label in analysis.class_labels})
-    return html(content), notices
+def _same_results(first: Stage, second: Stage) -> bool:
+    """Whether one's figure and numbers show what the other's do."""
+    if not first.analysis.document.has_same_model(second.analysis.document):
+        return False
+    shown = ("probe", "probe_texts", "overlays", "sheet", "fade")
+    return all(getattr(first.view, name) == getattr(second.view, name) for name in shown)
+
+
+def _lettered(prediction: Prediction) -> dict[int, str]:
+    """Each choice that is not blank, by its position, with its letter."""
+    letters = map(chr, count(ord("A")))
+    choices = enumerate(prediction.choices)
+    return {at: f"{next(letters)}. {in_language(choice)}" for at, choice in choices if choice.strip()}
+
+
+def _answer(prediction: Prediction) -> Paragraph:
+    return Paragraph(_("Answer: {choice}").format(choice=_lettered(prediction).get(prediction.right, "")))
+
+
+def _change_content(taken: TakenStep) -> Content:
+    lines = changes(taken.before, taken.after)
+    if not lines:
+        return []
+    return [Paragraph(_("What changes. {changes}").format(changes=_("; ").join(lines)))]
+
+
+class _Printer:
+    """Makes one part of the handout, in which no figure is printed twice."""
+
+    def __init__(self, markdown: bool, printed: set[str]) -> None:
+        """`printed` has the words of the tables that any part has already."""
+        self._markdown = markdown
+        self._drawn: list[Stage] = []
+        self._printed = printed
+        self.notices: list[Notice] = []
+
+    def text(self, text: str) -> Content:
+        return notes_content(in_language(text), self._markdown) if text.strip() else []
+
+    def question(self, prediction: Prediction) -> Content:
+        return [
+            Heading(_("Question")),
+            *self.text(prediction.question),
+            *map(Paragraph, _lettered(prediction).values()),
+        ]
+
+    def opening(self, taken: TakenStep) -> list[Part]:
+        """Where a change begins. A question has the numbers that are about to change."""
+        if not taken.is_change:
+            is_asked_about = taken.step.prediction and not taken.step.sets_up
+            return self._picture(taken.before, "{model}") if is_asked_about else []
+        parts = self._picture(taken.before, _("Before: {model}"))
+        if taken.step.prediction:
+            parts += about_to_change(taken.step, taken.before, taken.after)
+            parts += self._once(_panel_results(taken.before, taken.panel_before))
+        return parts
+
+    def results(self, taken: TakenStep) -> list[Part]:
+        parts: list[Part] = [*_change_content(taken)]
+        parts += self._picture(taken.after, _("After: {model}") if taken.is_change else "{model}")
+        parts += before_and_now(taken.step, taken.before if taken.is_change else None, taken.after, _("After"))
+        parts += self.text(taken.step.outcome)
+        parts += self._once(_panel_results(taken.after, taken.panel_after))
+        return parts
+
+    def _once(self, results: Results) -> Results:
+        words = plain_text(as_content(results))
+        if words and words in self._printed:
+            return []
+        self._printed.add(words)
+        return results
+
+    def _picture(self, stage: Stage, caption: str) -> list[Part]:
+        """The figure, with the data if they are few."""
+        analysis = stage.analysis
+        stage = Stage(analysis, replace(stage.view, figure=_style_of(stage), step=0))
+        if any(drawn.view == stage.view and _same_results(drawn, stage) for drawn in self._drawn):
+            return []
+        self._drawn.append(stage)
+        scene = build_scene(analysis, stage.view)
+        png, notices = figure_bytes(Plot(scene, Page.of(stage.view.figure)))
+        self.notices += notices
+        title = caption.format(model=analysis.model.name if analysis.model else _("Data"))
+        table = self._once(_table_of(analysis.document.dataset))
+        return [*table, embedded_picture(png, title), *map(Paragraph, sampled_messages(scene))]
+
+
+def _style_of(stage: Stage) -> FigureStyle:
+    """A sheet of pictures is as tall as its rows need, so that they fill its width."""
+    if not shows_sheet(*stage):
+        return STYLE
+    rows = len(sheet_of(*stage).rows)
+    return replace(STYLE, width=SHEET_WIDTH, height=min(SHEET_MARGINS + SHEET_ROW * max(rows, 3), SHEET_WIDTH))
 
 
 def _table_of(dataset: Dataset) -> Content:
     """Nothing for a table that is too large to print."""
-    if len(dataset) > MOST_ROWS or len(dataset.columns) > MOST_COLUMNS:
+    if not 0 < len(dataset) <= MOST_ROWS or len(dataset.columns) > MOST_COLUMNS:
         return []
     names = (*dataset.class_names, "")  # a row without a class has the label −1
     rows = [
@@ -116,3 +255,35 @@ def _table_of(dataset: Dataset) -> Content:
         for values, k in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
     ]
     return [Grid([*dataset.names, dataset.label], rows)]
+
+
+# What the tab that a step opens has to add
+
+
+def _panel_results(stage: Stage, panel: str) -> Results:
+    analysis, view = stage
+    if not analysis.decides or analysis.document.unanswered:
+        return []
+    name, _colon, page = panel.partition(":")
+    if name == "probe":
+        model, row = probed(stage.model, view)
+        return [] if row is None else probe_content(model, row, analysis.pair(view.pair), with_typicality=False)
+    if name == "model" and len(stage.model.inputs) <= MOST_COLUMNS:
+        return class_content(stage.model)
+    if name == "working":
+        return _working_step(analysis, view, page)
+    if name == "learning":
+        return learning_page(analysis, view.scheme, view.learning_models).results
+    if name == "chance":
+        return permutation_section(permutation_test(analysis, view.held_out_scheme))
+    if name == "em" and analysis.document.is_fitted_by_em:
+        steps = em_steps(analysis.document.dataset, analysis.document.spec.effective)
+        return [progress_at_each(steps)[-1].chart()]
+    return []
+
+
+def _working_step(analysis: Analysis, view: View, page: str) -> Content:
+    for number, step in enumerate(derivation(analysis, view), 1):
+        if page and page in (str(number), step.key):
+            return [Heading(step.title), Paragraph(step.words.strip()), *map(Formula, step.formulas), *step.lines]
+    return []

@@ -188,7 +188,7 @@ def _of_handout(handout: Handout) -> PagePreview:
         in_markdown=notes.markdown,
         png=b"",
         content=[],
-        caption=_("The page also has each step's task and figure."),
+        caption=_("It also has each step's figure, numbers and question, and the answers at the end."),
     )
 
 
