@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pyarrow import compute as pyarrow_compute
     from scipy import io as scipy_io
     from scipy import linalg as scipy_linalg
+    from scipy import optimize as scipy_optimize
     from scipy import sparse as scipy_sparse
     from scipy import special as scipy_special
     from scipy.sparse import csgraph as scipy_graphs
@@ -46,6 +47,7 @@ else:
     scipy_graphs = LateModule("scipy.sparse.csgraph")
     scipy_io = LateModule("scipy.io")
     scipy_linalg = LateModule("scipy.linalg")
+    scipy_optimize = LateModule("scipy.optimize")
     scipy_qmc = LateModule("scipy.stats.qmc")
     scipy_sparse = LateModule("scipy.sparse")
     scipy_special = LateModule("scipy.special")

@@ -25,9 +25,12 @@ if TYPE_CHECKING:
     from core.api.plotting import plot as plot
     from core.api.problems import bayes_error as bayes_error
     from core.api.problems import bayes_risk as bayes_risk
+    from core.api.problems import bhattacharyya as bhattacharyya
+    from core.api.problems import class_errors as class_errors
     from core.api.problems import exact_parameters as exact_parameters
     from core.api.problems import make_problem as make_problem
     from core.api.problems import read_problem as read_problem
+    from core.api.problems import roc_curve as roc_curve
     from core.api.problems import thresholds as thresholds
     from core.api.problems import write_problem as write_problem
     from core.api.reading import read_table as read_table
@@ -59,6 +62,9 @@ else:
         "api.problems": [
             "bayes_error",
             "bayes_risk",
+            "bhattacharyya",
+            "class_errors",
+            "roc_curve",
             "exact_parameters",
             "make_problem",
             "read_problem",

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..analysis.document import ProblemDocument
+from ..arrays import Floats
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, checked_suffix
 from ..files.project import is_project
@@ -15,12 +18,13 @@ from ..files.saved.project import load_project
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.problems import bayes_error as risks
+from ..fitting.problems import ratio as ratios
 from ..fitting.problems.entries import problem_from
+from ..fitting.problems.errors import confusion, ratio_of
 from ..fitting.problems.exact import exact_model
 from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_
-from ..models.gaussian import Gaussian
 from ..notices import Refusal, concerning, warn
 from .arguments import check_type
 
@@ -58,21 +62,53 @@ def write_problem(problem: GivenProblem, path: PathLike) -> None:
 def bayes_error(problem: GivenProblem | Model) -> float:
     """The least share of mistakes that any classifier can make, whatever the losses.
 
-    It is exact for categories, for one feature, and for two Gaussians with one Σ; and otherwise within 0.0005.
+    It is exact for categories, for one feature, and for two Gaussians; and otherwise within 0.0005.
     """
     given = _problem_model(problem).problem
     return risks.bayes_error(given).value
 
 
 def bayes_risk(model: GivenProblem | Model) -> float:
-    """The expected loss of the model's decisions. Without costs or losses it is the Bayes error."""
+    """The least expected loss that any rule can have. Without costs or losses it is the Bayes error."""
     return risks.bayes_risk(_problem_model(model)).value
 
 
-def thresholds(model: GivenProblem | Model) -> list[float]:
-    """The values of the one Gaussian feature at which the decision changes, under the model's costs or losses."""
+def class_errors(model: GivenProblem | Model) -> dict[str, float]:
+    """By class, the probability that another class is decided, under the model's rule. Declining is no error."""
     model = _problem_model(model)
-    if not isinstance(model.classifier, Gaussian) or len(model.inputs) > 1:
+    return dict(zip(model.classes, confusion(model).errors.tolist(), strict=True))
+
+
+class RocCurve(NamedTuple):
+    false_positive_rates: Floats
+    true_positive_rates: Floats
+    log_likelihood_ratios: Floats  # the threshold at each point
+    area: float
+
+
+def roc_curve(model: GivenProblem | Model) -> RocCurve:
+    """Of the positive one of a problem's two classes, from the highest threshold down."""
+    model = _problem_model(model)
+    if len(model.classes) != 2:
+        raise Refusal("bad-setting", N_("Only a problem of two classes has an ROC curve."))
+    ratio = ratio_of(model)
+    cuts = ratio.curve()[::-1]
+    missed, false_alarms = np.transpose([cut.errors for cut in cuts])
+    return RocCurve(false_alarms, 1 - missed, np.array([cut.level for cut in cuts]), ratio.area)
+
+
+def bhattacharyya(problem: GivenProblem | Model) -> dict[str, float]:
+    """For two Gaussians: their `distance` k, and the `bound` √(P(C₁) P(C₂)) e^(−k) on the Bayes error."""
+    found = ratios.bhattacharyya(_problem_model(problem).problem)
+    if found is None:
+        raise Refusal("bad-setting", N_("The Bhattacharyya bound is for a problem of two Gaussians."))
+    return {"distance": found.distance, "bound": found.bound}
+
+
+def thresholds(model: GivenProblem | Model) -> list[float]:
+    """The values of the one Gaussian feature at which the decision changes, under the model's rule."""
+    model = _problem_model(model)
+    if model.problem.levels or len(model.inputs) > 1:
         raise Refusal("bad-setting", N_("Only a problem with one Gaussian feature has thresholds."))
     return [region.low for region in risks.model_regions(model)[1:]]
 

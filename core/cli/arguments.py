@@ -18,7 +18,7 @@ from ..files.tables.reading import FORMAT_OPTIONS, READING_OPTIONS, Reading, rea
 from ..fitting.fit import fit
 from ..fitting.model import Model
 from ..fitting.naming import resolve_names
-from ..fitting.problems.model import decision_settings
+from ..fitting.problems.model import DECISION_SETTINGS, decision_settings
 from ..fitting.problems.settings import PROBLEM_SETTINGS, fit_problem, idle_notice, nothing_to_fit
 from ..fitting.selection import chosen_features
 from ..fitting.spec import SELECTIONS, ModelSpec
@@ -39,7 +39,6 @@ NEED_ROWS = (
     "fisher",
     "principal",
     "tune",
-    "sensitivity",
     "group",
     "leave_out",
 )  # refused
@@ -137,6 +136,7 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
         raise Refusal("bad-setting", wording, column=document.dataset.label)
     document = _with_rows_left_out(document, arguments.leave_out or [])
     given = _settings_for(document, arguments)
+    given.pop("threshold", None)  # it becomes costs, once the classes are known
     if "sensitivity" in given and (arguments.threshold is not None or "costs" in given):
         raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
     spec = _spec(document, given)
@@ -144,7 +144,7 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
     if opened.reading or is_example(arguments.file):
         spec, notices = default_model(document.dataset, spec)
     # Costs and losses that were asked for reach `fit`, which refuses them where they mean nothing.
-    deciding = ("costs", "loss", "reject", "none_below", "sensitivity")
+    deciding = ("costs", "loss", "reject", "none_below", "sensitivity", "minimax")
     asked_for = {name: getattr(spec, name) for name in deciding if name in given}
     try:
         model = fit(document.dataset, spec.effective.changed(**asked_for))
@@ -220,6 +220,7 @@ def _solve_problem(arguments: Namespace, document: ProblemDocument) -> tuple[Ana
     applied = {name: value for name, value in given.items() if name in PROBLEM_SETTINGS}
     kept = decision_settings(document.spec).changed(classes=arguments.classes)
     spec = set_spec(replace(document, spec=kept), **applied).spec
+    spec = spec.changed(**{name: applied[name] for name in DECISION_SETTINGS if name in applied})  # even in conflict
     model = fit_problem(document.problem, spec)
     labels = tuple(label for label in document.dataset.classes if label.name in model.classes)
     dataset = replace(model.problem.dataset(), classes=labels)
@@ -236,14 +237,12 @@ def _solve_problem(arguments: Namespace, document: ProblemDocument) -> tuple[Ana
 
 
 def _check_flags_for_problem(arguments: Namespace, document: ProblemDocument) -> None:
-    if arguments.threshold is not None:
-        raise Refusal("bad-setting", N_("For a problem, give costs (--costs) in place of a threshold."))
     for name in NEED_ROWS:
         if getattr(arguments, name, None):
             raise nothing_to_fit(flag_named(name))
     if arguments.priors in ("frequency", "smoothed"):
         raise nothing_to_fit(f"--priors {arguments.priors}")
-    own_model = "naive-bayes" if document.problem.levels else "gaussian"
+    own_model = document.problem.model_name
     if arguments.model not in (None, own_model):
         raise nothing_to_fit(f"--model {arguments.model}")
 

@@ -50,7 +50,8 @@ def run_fit(arguments: Namespace) -> None:
     document = analysis.document
     if arguments.output:
         check_rows_allowed(arguments.output, document.spec, arguments.with_rows)
-    if (document.spec.sensitivity or arguments.permutations) and not schemes:
+    estimates_threshold = document.uses_rows and document.spec.sensitivity
+    if (estimates_threshold or arguments.permutations) and not schemes:
         schemes = [Scheme(seed=arguments.seed)]
     model = analysis.deciding()
     view = opened.project.view

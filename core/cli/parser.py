@@ -160,12 +160,6 @@ def _add_file_and_model(parser: argparse.ArgumentParser, source: str = "") -> No
     add("--group", metavar="COLUMN", help=_("the subject: rows with the same value in it are held out together"))
     add("--no-group", action="store_const", const=False, dest="group", help=_("no column is the subject"))
     add("--positive", metavar="CLASS", help=_("the class that z, w, b, the threshold and the ROC curve are of"))
-    add(
-        "--threshold",
-        metavar="P",
-        type=flag_type(parse_number),
-        help=_("with two classes: the posterior above which it is predicted"),
-    )
     _add_notation(add)
     add_model_flags(group)
     add("--stepwise", action=argparse.BooleanOptionalAction, help=_("select among the features by their partial F"))

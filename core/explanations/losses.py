@@ -26,7 +26,9 @@ Posteriors = Sequence[float] | Sequence[Fraction]
 
 
 def weighs_errors(model: Model) -> bool:
-    """Whether the decision may be other than the likeliest class."""
+    """Whether the decision is that of the least risk, under losses that were given."""
+    if model.spec.minimax:
+        return False
     return len(model.classes) > 1 and (model.decision.by_risk or bool(model.spec.costs))
 
 

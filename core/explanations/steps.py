@@ -19,9 +19,9 @@ from ..data.moments import Moments
 from ..data.numbers import as_fraction
 from ..fitting.model import Model
 from ..fitting.prepare import prepare
+from ..fitting.problems.model import ProblemModel
 from ..fitting.training_set import TrainingSet
 from ..language import _, join_sentences
-from ..models.gaussian import Gaussian
 from . import proofs
 from .arithmetic import add_up, bracket_negative, equal, explain, quotient, sum_terms, times
 from .digits import Digits
@@ -101,13 +101,13 @@ class Subject:
         """The probe; or a point between the two means, with few enough digits to work with by hand."""
         if self.probed is not None:
             return self.probed
-        classifier = self.model.classifier
         if self.model.is_estimated:
             means = self.moments.means
             spreads = self.moments.deviations
-        elif isinstance(classifier, Gaussian):
-            means = classifier.means
-            spreads = np.sqrt(classifier.covariance(self.pair[0]).variances)
+        elif isinstance(self.model, ProblemModel) and not self.model.problem.levels:
+            classes = self.model.problem.classes
+            means = np.array([given.mean for given in classes], float)
+            spreads = np.sqrt(np.array(classes[self.pair[0]].covariance, float).diagonal())
         else:
             return np.zeros(len(self.model.features))
         between = np.array([0.6, 0.4]) @ means[[min(k, len(means) - 1) for k in self.pair]]

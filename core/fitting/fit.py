@@ -146,6 +146,11 @@ def _tuned_fit(dataset: Dataset, spec: ModelSpec, lone_class: bool) -> Model:
 
 def _check_settings(dataset: Dataset, spec: ModelSpec) -> None:
     """Even a setting that has no effect must name classes and columns that exist."""
+    if spec.minimax:
+        wording = N_("Minimax needs each class's exact error, so it is for problems. For rows, set a sensitivity.")
+        raise Refusal("bad-setting", wording)
+    if spec.threshold:
+        raise Refusal("bad-setting", N_("A model of rows takes its threshold as costs, such as costs={{'ill': 4}}."))
     check_costs(spec)
     check_losses(spec, dataset.class_names)
     check_group(dataset, spec)

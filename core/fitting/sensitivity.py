@@ -23,13 +23,13 @@ from .selection import for_inputs
 from .spec import ModelSpec
 
 Fit = Callable[[Dataset, ModelSpec], Model]
+NO_POSITIVE = N_("A sensitivity is of one class. Name the class that must be found (--positive): {classes}.")
 REACH = 30.0  # in log odds; beyond it, a posterior cannot be told from 1
 
 
 def fit_for_sensitivity(dataset: Dataset, spec: ModelSpec, fit: Fit) -> Model:
     if spec.positive is None:
-        wording = N_("A sensitivity is of one class. Name the class that must be found (--positive): {classes}.")
-        raise _refusal(wording, classes=dataset.class_names)
+        raise _refusal(NO_POSITIVE, classes=dataset.class_names)
     plain = spec.changed(sensitivity=None, costs={})
     model = fit(dataset, plain)
     if len(model.classes) != 2 or model.decision.by_risk or spec.positive not in model.classes:

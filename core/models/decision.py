@@ -12,13 +12,16 @@ import numpy as np
 
 from ..arrays import Floats, Integers, ReadOnlyArrays
 from ..caching import cached_property
-from .options import Loss, LossTable, Number
+from .options import Loss, LossTable, Number, Switch
 
 COSTS = Number("costs", "Costs", {}, by="class", above_low=True)
 LOSS = LossTable("loss", "")
 REJECT = Loss("reject", "")
 NONE_BELOW = Number("none_below", "“None of these” under a typicality of", None, high=1, above_low=True)
 SENSITIVITY = Number("sensitivity", "Target sensitivity", None, high=1, above_low=True)
+# These two are for problems. A model of rows holds its threshold as costs.
+THRESHOLD = Number("threshold", "Threshold on the positive class's posterior", None, high=1, above_low=True)
+MINIMAX = Switch("minimax", "Minimax rule, for a problem of two classes")
 
 NO_ANSWER = -1
 DECLINED = -2

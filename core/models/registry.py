@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from .classifier import Classifier
-from .decision import COSTS, LOSS, NONE_BELOW, REJECT, SENSITIVITY
+from .decision import COSTS, LOSS, MINIMAX, NONE_BELOW, REJECT, SENSITIVITY, THRESHOLD
 from .gaussian import Gaussian
 from .kernel import Kernel
 from .linear import CodedRegression, LeastSquares
@@ -61,7 +61,8 @@ def _declared_by(models: tuple[type[Classifier], ...]) -> Mapping[str, Option]:
     for model in models:
         for option in model.options:
             found.setdefault(option.name, option)
-    return found | {option.name: option for option in (LOSS, REJECT, NONE_BELOW, SENSITIVITY, *DERIVED)}
+    deciding = (LOSS, REJECT, NONE_BELOW, SENSITIVITY, THRESHOLD, MINIMAX)
+    return found | {option.name: option for option in (*deciding, *DERIVED)}
 
 
 def options_of(model: type[Classifier]) -> list[Option]:

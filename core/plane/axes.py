@@ -238,7 +238,7 @@ def has_like_scales(problem: GivenProblem) -> bool:
 def _range(problem: GivenProblem, j: int) -> tuple[float, float]:
     if problem.levels:
         return -0.5, len(problem.levels[j]) - 0.5
-    means = np.array([own.mean[j] for own in problem.classes], float)
+    means = np.array([own.mean[j] for own in problem.gaussians], float)
     reaches = np.maximum(DEVIATIONS * _deviations(problem, j), 1e-11 * abs(means))
     low = float((means - reaches).min())
     high = float((means + reaches).max())
@@ -246,7 +246,7 @@ def _range(problem: GivenProblem, j: int) -> tuple[float, float]:
 
 
 def _deviations(problem: GivenProblem, j: int) -> Floats:
-    return np.sqrt(np.array([own.covariance[j][j] for own in problem.classes], float))
+    return np.sqrt(np.array([own.covariance[j][j] for own in problem.gaussians], float))
 
 
 def _highest_joint(problem: GivenProblem, j: int) -> float:
@@ -254,5 +254,7 @@ def _highest_joint(problem: GivenProblem, j: int) -> float:
     if problem.levels:
         peaks = np.array([max(own.probabilities[j]) for own in problem.classes], float)
     else:
-        peaks = 1 / (np.sqrt(2 * np.pi) * _deviations(problem, j))
+        densities = [own.gaussian.marginal([j]).density() for own in problem.classes]
+        means = np.array([[own.mean[j]] for own in problem.gaussians], float)
+        peaks = np.exp([density.log_pdf(means).max() for density in densities])
     return float((priors / priors.sum() * peaks).max())

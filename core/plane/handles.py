@@ -96,7 +96,9 @@ def handles(scene: Scene, viewport: Viewport) -> list[Handle | BellHandle]:
         if axes[0, 1] or axes[1, 0]:
             _turn, lengths, directions = np.linalg.svd(axes)
             axes = lengths[:, None] * directions * np.where(directions[:, :1] < 0, -1, 1)
-        target = None if scene.analysis.document.uses_rows else _target(scene, scene.analysis.members[ellipse.member])
+        target = None
+        if not scene.analysis.document.uses_rows:
+            target = _target(scene, scene.analysis.members[ellipse.member], ellipse.component)
         found += [
             Handle(ellipse.label.name, ellipse.label.colour, ellipse.mean, axes, viewport.pixel, axis, target)
             for axis in (None, 0, 1)
@@ -111,18 +113,19 @@ def _bell_handles(scene: Scene, viewport: Viewport) -> Iterator[BellHandle]:
     problem = model.problem
     j = model.inputs.index(scene.plane.columns[0].name)
     for k, own, prior in zip(scene.analysis.members, problem.classes, problem.priors, strict=True):
-        mean = float(own.mean[j])
-        deviation = float(own.covariance[j][j]) ** 0.5
-        peak = float(prior) / (np.sqrt(2 * np.pi) * deviation)
-        for axis, steps in ((None, 0), (0, 1)):
-            height = min(peak * np.exp(-steps / 2), viewport.bounds.top + 12 * viewport.pixel[1])  # kept in view
-            start = np.array([mean, height])
-            place = start + np.array([steps * deviation, 0])
-            yield BellHandle(_target(scene, k), scene.colours[k], start, place, viewport.pixel, axis)
+        for m, (weight, gaussian) in enumerate(own.components):
+            mean = float(gaussian.mean[j])
+            deviation = float(gaussian.covariance[j][j]) ** 0.5
+            peak = float(prior * weight) / (np.sqrt(2 * np.pi) * deviation)
+            for axis, steps in ((None, 0), (0, 1)):
+                height = min(peak * np.exp(-steps / 2), viewport.bounds.top + 12 * viewport.pixel[1])  # kept in view
+                start = np.array([mean, height])
+                place = start + np.array([steps * deviation, 0])
+                yield BellHandle(_target(scene, k, m), scene.colours[k], start, place, viewport.pixel, axis)
 
 
-def _target(scene: Scene, k: int) -> GivenTarget:
-    return GivenTarget(k, scene.plane.positions, scene.view.snap)
+def _target(scene: Scene, k: int, m: int) -> GivenTarget:
+    return GivenTarget(k, m, scene.plane.positions, scene.view.snap)
 
 
 def thresholds(scene: Scene) -> dict[int, float]:
@@ -142,6 +145,7 @@ class GivenTarget:
     """The entries of a problem that a drag on the plane writes."""
 
     k: int
+    m: int  # the component
     features: tuple[int, ...]  # those on the axes
     grid: float  # 0 for none
 
@@ -149,7 +153,7 @@ class GivenTarget:
         numbers = {}
         for i, x, size in zip(self.features, place.tolist(), abs(pixel).tolist(), strict=False):
             step = self._grid_step or _power_below(COARSEST * size)
-            numbers[Entry("mean", self.k, i)] = round(x / step) * step
+            numbers[Entry("mean", self.k, i, m=self.m)] = round(x / step) * step
         return set_numbers(document, numbers)
 
     def with_covariance(self, document: Document, matrix: Floats) -> Document:
@@ -157,7 +161,7 @@ class GivenTarget:
         numbers = {}
         for i, variance in zip(self.features, np.diag(matrix).tolist(), strict=True):
             step = self._grid_step or _power_below(variance) / 10
-            numbers[Entry("covariance", self.k, i, i)] = max(1, round(variance / step)) * step
+            numbers[Entry("covariance", self.k, i, i, self.m)] = max(1, round(variance / step)) * step
         if len(self.features) == 2:
             a, d = numbers.values()
             largest = math.sqrt(a) * math.sqrt(d)
@@ -167,7 +171,8 @@ class GivenTarget:
             while (steps * step) ** 2 >= a * d:  # Σ must stay positive definite
                 steps -= 1
             sign = 1 if wanted > 0 else -1
-            numbers[Entry("covariance", self.k, *self.features)] = sign * steps * step
+            i, j = self.features
+            numbers[Entry("covariance", self.k, i, j, self.m)] = sign * steps * step
         return set_numbers(document, numbers)
 
     @property

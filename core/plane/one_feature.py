@@ -171,7 +171,7 @@ def _overlap(model: ProblemModel, surface: Surface, viewport: Viewport, feature:
     changes = np.flatnonzero(np.diff(decided))[:MOST_THRESHOLDS]
     brackets = np.array([_narrow_bracket(model, surface, xs[at], xs[at + 1]) for at in changes]).reshape(-1, 2)
     # A class that is narrower than a pixel still shows its peak.
-    peaks = [float(own.mean[j]) for own in problem.classes]
+    peaks = [float(own.mean[j]) for own in problem.gaussians]
     xs = np.sort(np.concatenate([xs, brackets.ravel(), np.clip(peaks, xs[0], xs[-1])]))
     joints = _joints(model, surface, xs)
     errors = joints * _wrong(_decisions(model, surface, xs), joints.shape[1])

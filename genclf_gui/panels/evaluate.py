@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from core.analysis.analysis import Analysis
 from core.analysis.document import Document, Scheme
 from core.analysis.edits.settings import adopt, set_spec, set_subject
 from core.content.elements import Paragraph
@@ -22,11 +23,10 @@ from core.explanations.pages.evaluate import (
     scheme_title,
     tuning_page,
 )
+from core.explanations.pages.problem import problem_results
 from core.explanations.pages.ranking import ranking_page
 from core.explanations.pages.setting_curve import setting_page
-from core.explanations.pages.summary import bayes_error_content
 from core.fitting.losses import gives_losses
-from core.fitting.model import Model
 from core.fitting.subjects import subject_column
 from core.language import _
 from core.notices import Notice
@@ -131,9 +131,7 @@ class EvaluatePanel(Panel):
             self._show_result(EvaluationPage([Paragraph(analysis.why_no_model.message)]))
         elif analysis.model and not analysis.document.uses_rows:
             if self.job_inputs.take_changes():
-                self.run_in_background(
-                    _("Evaluating"), partial(_problem_page, analysis.model), self._show_result, delay=0
-                )
+                self.run_in_background(_("Evaluating"), partial(_problem_page, analysis), self._show_result, delay=0)
         elif pending:
             self.cancel_background()
             if self._chosen_page == "tuning":
@@ -322,6 +320,6 @@ def _with_sensitivity(document: Document, text: str) -> Document:
     return set_spec(document, sensitivity=value / 100 if is_percentage else value)
 
 
-def _problem_page(model: Model) -> EvaluationPage:
+def _problem_page(analysis: Analysis) -> EvaluationPage:
     words = _("A problem has no rows to test on. Its samples show how near a fitted model comes to the Bayes error.")
-    return EvaluationPage([*bayes_error_content(model), Paragraph(words)])
+    return EvaluationPage([*problem_results(analysis.deciding(), analysis.class_labels), Paragraph(words)])

@@ -17,7 +17,8 @@ from core.explanations.pages.correlations import NamedCovariance, wide_covarianc
 from core.explanations.pages.evaluate import training_errors_content
 from core.explanations.pages.parameters import class_content, log_odds_content, per_class_content
 from core.explanations.pages.principal import scree_results
-from core.explanations.pages.summary import bayes_error_content, parameter_content
+from core.explanations.pages.problem import bayes_error_content
+from core.explanations.pages.summary import parameter_content
 from core.fitting.model import Model
 from core.language import _
 from core.notices import Notice

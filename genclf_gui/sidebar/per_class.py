@@ -172,7 +172,7 @@ class Costs(SessionView):
         uses_costs = not gives_losses(document.spec)
         self._rule.setVisible(len(names) == 2 or not uses_costs)
         self._threshold.setVisible(len(names) == 2 and uses_costs)
-        self._edit.setVisible(not uses_costs and document.uses_rows)  # a problem's sidebar always has the button
+        self._edit.setVisible(not uses_costs)
         if not uses_costs:
             self._rule.setText(rule_in_brief(document.spec))
         elif len(names) == 2:

@@ -38,6 +38,7 @@ class ProblemEditor(SessionView):
         self._problem: GivenProblem | None = None  # the one that the fields show
         self._fractions = False  # whether they were filled with fractions
         self._typed: dict[Entry, str] = {}  # what is being typed, or was refused
+        self._entered: set[Entry] = set()  # what was typed before, which a new prior or weight leaves alone
         self._refusals: dict[EntryGroup, Notice] = {}
         self._warned = False  # whether the refusals have stopped a command, such as saving
         self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
@@ -121,7 +122,7 @@ class ProblemEditor(SessionView):
         self._typed.pop(entry.mirror, None)
         self._typed[entry] = text
         start = self._document_before_typing()
-        after, refusals = enter(start, self._typed)
+        after, refusals = enter(start, self._typed, self._entered)
         self._refusals = {group: refusals[group] for group in self._refusals if group in refusals}
         self._preview(self.session.document if entry.group in refusals else after)
         self._typing = start, self.session.document
@@ -143,8 +144,9 @@ class ProblemEditor(SessionView):
         if not self._typed or not isinstance(self.session.document, ProblemDocument):
             return
         start = self._document_before_typing()
-        after, self._refusals = enter(start, self._typed)
+        after, self._refusals = enter(start, self._typed, self._entered)
         self._preview(after)
+        self._entered.update(self._typed)
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
         self._typing = None
         self._warned = False
@@ -174,6 +176,7 @@ class ProblemEditor(SessionView):
             self._mark_fields_unmodified()
             self._problem = None
         self._typed = {}
+        self._entered = set()
         self._refusals = {}
         self._typing = None
 

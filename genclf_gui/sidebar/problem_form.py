@@ -16,9 +16,11 @@ from core.analysis.edits.data import rename_class
 from core.analysis.edits.problem import (
     Entry,
     EntryGroup,
+    add_component,
     add_value,
     one_covariance,
     problem_of,
+    remove_component,
     remove_feature,
     remove_value,
     rename_feature,
@@ -43,7 +45,7 @@ class FormShape(NamedTuple):
     """Problems of one shape can be shown in the same form."""
 
     features: int
-    classes: int
+    components: list[int]  # of each class
     values: list[int]  # of each feature, if they are categories
     shared: bool
 
@@ -51,7 +53,8 @@ class FormShape(NamedTuple):
 def shape_of(document: Document) -> FormShape:
     problem = problem_of(document)
     values = [len(levels) for levels in problem.levels]
-    return FormShape(len(problem.features), len(problem.classes), values, one_covariance(document))
+    components = [len(given.components) for given in problem.classes]
+    return FormShape(len(problem.features), components, values, one_covariance(document))
 
 
 class ProblemForm(QWidget):
@@ -108,37 +111,57 @@ class ProblemForm(QWidget):
             names.addWidget(self._feature(j), *divmod(j, FEATURES_IN_A_ROW))
         parts: list[Part] = [row(label(_("Features"), "quiet"), names)]
         for k in range(len(self._problem.classes)):
-            parts.append(self._gaussian(k, shared))
+            parts.append(self._density(k, shared))
         parts.append(self._refusal(EntryGroup("prior")))
         if shared:
-            matrix = row(*self._covariance(0), None, spacing=3)
+            matrix = row(*self._covariance(0, 0), None, spacing=3)
             refusal = self._refusal(EntryGroup("covariance"))
             parts.append(column(label(_("Every class"), "quiet"), matrix, refusal, spacing=3))
         return parts
 
-    def _gaussian(self, k: int, shared: bool) -> QLayout:
-        """A class's name and prior, its μ, and its Σ unless that is shared."""
-        head = self._class_head(k)
-        if shared:
-            lines = [self._mean(k, as_row=True)]
-        elif len(self._problem.features) <= MOST_BESIDE:
-            lines = [self._mean(k, as_row=False) + self._covariance(k)]
-        else:
-            lines = [self._mean(k, as_row=True), self._covariance(k)]
-        rows = [row(*line, None, spacing=3) for line in lines]
-        refusals = [self._refusal(EntryGroup("mean", k))]
-        if not shared:
-            refusals.append(self._refusal(EntryGroup("covariance", k)))
-        return column(head, *rows, *refusals, spacing=3)
+    def _density(self, k: int, shared: bool) -> QLayout:
+        """A class's name and prior, and its Gaussian; or each of its components under its weight."""
+        parts: list[Part] = [self._class_head(k)]
+        count = len(self._problem.classes[k].components)
+        for m in range(count):
+            if count > 1:
+                parts.append(self._component_head(k, m))
+            parts += self._gaussian(k, m, shared)
+        return column(*parts, self._refusal(EntryGroup("weight", k)), spacing=3)
 
-    def _mean(self, k: int, as_row: bool) -> list[QWidget]:
-        fields = [self._number(Entry("mean", k, i)) for i in range(len(self._problem.features))]
+    def _component_head(self, k: int, m: int) -> QLayout:
+        title = label(_("Component {number}").format(number=m + 1), "quiet")
+        weight = self._number(Entry("weight", k, m=m))
+        weight.setFixedWidth(weight.sizeHint().width())
+        text = _("Remove component")
+        remove = configured(QToolButton(), toolTip=text, accessibleName=text, objectName=f"remove-component:{k}:{m}")
+        remove.setIcon(icon("close", self._theme.muted))
+        remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        remove.clicked.connect(lambda: self.reduced.emit(text, partial(remove_component, k=k, m=m)))
+        return row(title, None, label(_("weight"), "quiet"), weight, remove, spacing=4)
+
+    def _gaussian(self, k: int, m: int, shared: bool) -> list[Part]:
+        """Its μ, and its Σ unless that is shared."""
+        if shared:
+            lines = [self._mean(k, m, as_row=True)]
+        elif len(self._problem.features) <= MOST_BESIDE:
+            lines = [self._mean(k, m, as_row=False) + self._covariance(k, m)]
+        else:
+            lines = [self._mean(k, m, as_row=True), self._covariance(k, m)]
+        rows = [row(*line, None, spacing=3) for line in lines]
+        refusals = [self._refusal(EntryGroup("mean", k, m))]
+        if not shared:
+            refusals.append(self._refusal(EntryGroup("covariance", k, m)))
+        return [*rows, *refusals]
+
+    def _mean(self, k: int, m: int, as_row: bool) -> list[QWidget]:
+        fields = [self._number(Entry("mean", k, i, m=m)) for i in range(len(self._problem.features))]
         rows = [fields] if as_row else [[field] for field in fields]
         return [self._symbol("μᵀ" if as_row and len(fields) > 1 else "μ"), self._matrix(rows)]
 
-    def _covariance(self, k: int) -> list[QWidget]:
+    def _covariance(self, k: int, m: int) -> list[QWidget]:
         features = range(len(self._problem.features))
-        rows = [[self._number(Entry("covariance", k, i, j)) for j in features] for i in features]
+        rows = [[self._number(Entry("covariance", k, i, j, m)) for j in features] for i in features]
         return [self._symbol("Σ" if len(rows) > 1 else "σ²"), self._matrix(rows)]
 
     def _matrix(self, rows: list[list[NumberField]]) -> QWidget:
@@ -227,6 +250,9 @@ class ProblemForm(QWidget):
         more.setMenu(menu)
         names = ("recolour-class", "make-positive", "raise-class", "lower-class", "remove-class")
         menu.addActions([self._context.actions[name] for name in names])
+        if not self._problem.levels:
+            text = _("Add a component")
+            menu.addAction(text, lambda: self.extended.emit(text, partial(add_component, k=k)))
         menu.aboutToShow.connect(partial(self._context.session.select_class, k))
         return row(self._marker(k), name, label(_("prior"), "quiet"), prior, more, spacing=4)
 

@@ -7,16 +7,15 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.analysis.document import ProblemDocument
 from core.language import _
-from core.models.decision import COSTS
 
 from ..context import SessionView, WindowContext
-from ..widgets.controls import boxed, column, label, scrolling
+from ..widgets.controls import boxed, column, scrolling
 from .classes import ClassList
 from .features import FeatureList
 from .losses import add_loss_action
 from .model import ModelControls
-from .options import rows_for
 from .problem import ProblemEditor
+from .rule import RuleControls
 
 
 class SidebarContent(SessionView):
@@ -46,9 +45,7 @@ class SidebarContent(SessionView):
         self._settings.setVisible("settings" not in unexplained)
         self._features.setVisible("features" not in unexplained and not self._settings.is_brief)
         if is_problem and self._for_problem is None:
-            decision = (one.widget for one in rows_for(COSTS, self.context))
-            deciding = column(label(_("DECISION"), "section"), *decision, spacing=3)
-            self._for_problem = boxed(column(ProblemEditor(self.context), deciding, spacing=9))
+            self._for_problem = boxed(column(ProblemEditor(self.context), RuleControls(self.context), spacing=9))
             self._layout.insertWidget(0, self._for_problem)
         if self._for_problem:
             self._for_problem.setVisible(is_problem)

@@ -15,16 +15,25 @@ import numpy as np
 
 from ...data.conversion import typed_fraction
 from ...data.dataset import Dataset
-from ...data.numbers import number_name
+from ...data.numbers import number_name, typed_name
+from ...fitting.losses import positive_among
 from ...fitting.problems.checks import check_problem
-from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem, Vector, shares_of
+from ...fitting.problems.problem import (
+    Component,
+    GivenClass,
+    GivenGaussian,
+    GivenProblem,
+    Vector,
+    shares_of,
+    with_share,
+)
 from ...language import N_, _
 from ...notices import Notice, Refusal
 from ..document import Document, ProblemDocument, View
 from .names import with_names
-from .settings import set_spec
+from .settings import set_spec, set_threshold
 
-EntryKind = Literal["prior", "mean", "covariance", "probability"]
+EntryKind = Literal["prior", "weight", "mean", "covariance", "probability"]
 
 T = TypeVar("T")
 ZERO = Fraction(0)
@@ -53,6 +62,14 @@ def with_samples(document: Document, samples: Dataset) -> Document:
     problem = problem_of(document)
     truth = {given.name: given for given in problem.classes if given.prior}
     drawn = replace(document.holding(samples), exercise=None, truth=truth)
+    drawn = set_spec(drawn, threshold=None, minimax=None)
+    if document.spec.threshold:
+        positive = positive_among(document.spec, problem.class_names)
+        names = problem.class_names
+        drawn = set_threshold(drawn, names[positive], names[1 - positive], document.spec.threshold)
+    if problem.has_mixtures:
+        sizes = {given.name: len(given.components) for given in problem.classes}
+        return set_spec(drawn, model="mixture", components=sizes, shared=problem.shared)
     if problem.levels:
         return set_spec(drawn, model="naive-bayes")
     return set_spec(drawn, model="gaussian", shared=problem.shared)
@@ -62,11 +79,11 @@ def with_samples(document: Document, samples: Dataset) -> Document:
 
 
 class EntryGroup(NamedTuple):
-    """Entries that are valid or not together: all the priors, a μ, a Σ, or a class's probabilities for a feature."""
+    """Entries that are valid or not together: the priors, a class's weights, a μ, a Σ, or a table's column."""
 
     kind: EntryKind
     k: int = 0
-    feature: int = 0
+    part: int = 0  # the component, or the feature of a table
 
 
 class Entry(NamedTuple):
@@ -74,6 +91,7 @@ class Entry(NamedTuple):
     k: int  # the class
     i: int = 0  # the feature
     j: int = 0  # the second feature in Σ, or the value of a category
+    m: int = 0  # the component of a mixture
 
     @property
     def group(self) -> EntryGroup:
@@ -81,7 +99,9 @@ class Entry(NamedTuple):
             return EntryGroup(self.kind)
         if self.kind == "probability":
             return EntryGroup(self.kind, self.k, self.i)
-        return EntryGroup(self.kind, self.k)
+        if self.kind == "weight":
+            return EntryGroup(self.kind, self.k)
+        return EntryGroup(self.kind, self.k, self.m)
 
     @property
     def mirror(self) -> Entry:
@@ -92,10 +112,13 @@ class Entry(NamedTuple):
         given = problem.classes[self.k]
         if self.kind == "prior":
             return given.prior
+        weight, gaussian = given.components[self.m]
+        if self.kind == "weight":
+            return weight
         if self.kind == "mean":
-            return given.mean[self.i]
+            return Fraction(gaussian.mean[self.i])
         if self.kind == "covariance":
-            return given.covariance[self.i][self.j]
+            return Fraction(gaussian.covariance[self.i][self.j])
         return given.probabilities[self.i][self.j]
 
     def title(self, problem: GivenProblem) -> str:
@@ -103,6 +126,10 @@ class Entry(NamedTuple):
         feature = problem.features[self.i]
         if self.kind == "prior":
             return _("Prior of {name}").format(name=name)
+        if len(problem.classes[self.k].components) > 1:
+            name = f"{name}, {self.m + 1}"
+        if self.kind == "weight":
+            return f"π({name})"
         if self.kind == "mean":
             return f"μ({feature} | {name})"
         if self.kind == "covariance":
@@ -111,36 +138,67 @@ class Entry(NamedTuple):
 
 
 def entry_count(problem: GivenProblem) -> int:
-    """Each class has a prior, and either its probabilities or its μ and Σ."""
+    """Each class has a prior, and either its probabilities or a μ and Σ for each component."""
+    if problem.levels:
+        return len(problem.classes) * (1 + sum(map(len, problem.levels)))
     D = len(problem.features)
-    parameters = sum(map(len, problem.levels)) if problem.levels else D + D**2
-    return len(problem.classes) * (1 + parameters)
+    return len(problem.classes) + len(problem.gaussians) * (D + D**2)
 
 
-def set_numbers(document: Document, numbers: Mapping[Entry, Fraction]) -> Document:
-    """Σ stays symmetric, and shared if it is. Numbers that make no valid problem are refused."""
+def set_numbers(document: Document, numbers: Mapping[Entry, Fraction], kept: Collection[Entry] = ()) -> Document:
+    """Σ stays symmetric, and shared if it is. Numbers that make no valid problem are refused.
+
+    The other priors or weights make up the rest of 1. Those in `kept` stay as they are if they can, so that 1/2, 1/3
+    and 1/6 can be typed one after another.
+    """
     problem = problem_of(document)
     shared = one_covariance(document)
-    classes = list(problem.classes)
-    for (kind, k, i, j), value in numbers.items():
-        given = classes[k]
-        if kind == "prior":
-            classes[k] = replace(given, prior=value)
-        elif kind == "mean":
-            classes[k] = given.with_mean(_with_item(given.mean, i, value))
-        elif kind == "probability":
-            classes[k] = replace(given, probabilities=_with_cell(given.probabilities, i, j, value))
+    settled = set(kept)
+    for entry, value in numbers.items():
+        if entry.kind in ("prior", "weight"):
+            problem = _with_share(problem, entry, value, settled)
+            settled.add(entry)
         else:
-            matrix = _with_cell(given.covariance, i, j, value)
-            matrix = _with_cell(matrix, j, i, value)
-            if shared:
-                classes = [other.with_covariance(matrix) for other in classes]
-            else:
-                classes[k] = given.with_covariance(matrix)
-    return with_problem(document, replace(problem, classes=tuple(classes)))
+            problem = _with_parameter(problem, entry, value, shared)
+    return with_problem(document, problem)
 
 
-def enter(document: Document, typed: Mapping[Entry, str]) -> tuple[Document, dict[EntryGroup, Notice]]:
+def _with_share(problem: GivenProblem, entry: Entry, share: Fraction, kept: Collection[Entry]) -> GivenProblem:
+    if not 0 <= share <= 1:
+        wording = N_("{name} must be from 0 to 1, not {value}.")
+        raise Refusal("bad-prior", wording, name=entry.title(problem), value=typed_name(share))
+    alike = [other for other in kept if other.group == entry.group]
+    if entry.kind == "prior":
+        return problem.with_priors(with_share(problem.priors, entry.k, share, [other.k for other in alike]))
+    given = problem.classes[entry.k]
+    weights = [weight for weight, _gaussian in given.components]
+    weights = with_share(weights, entry.m, share, [other.m for other in alike])
+    return _with_class(problem, entry.k, given.with_weights(weights))
+
+
+def _with_parameter(problem: GivenProblem, entry: Entry, value: Fraction, shared: bool) -> GivenProblem:
+    kind, k, i, j, m = entry
+    given = problem.classes[k]
+    if kind == "probability":
+        return _with_class(problem, k, replace(given, probabilities=_with_cell(given.probabilities, i, j, value)))
+    gaussian = given.components[m].gaussian
+    if kind == "mean":
+        gaussian = replace(gaussian, mean=_with_item(gaussian.mean, i, value))
+        return _with_class(problem, k, given.with_component(m, gaussian))
+    matrix = _with_cell(gaussian.covariance, i, j, value)
+    matrix = _with_cell(matrix, j, i, value)
+    if shared:
+        return replace(problem, classes=tuple(other.with_covariance(matrix) for other in problem.classes))
+    return _with_class(problem, k, given.with_component(m, replace(gaussian, covariance=matrix)))
+
+
+def _with_class(problem: GivenProblem, k: int, given: GivenClass) -> GivenProblem:
+    return replace(problem, classes=_with_item(problem.classes, k, given))
+
+
+def enter(
+    document: Document, typed: Mapping[Entry, str], kept: Collection[Entry] = ()
+) -> tuple[Document, dict[EntryGroup, Notice]]:
     """Takes each group of typed entries that is valid, and gives the refusal of each that is not."""
     problem = problem_of(document)
     refusals = {}
@@ -148,7 +206,7 @@ def enter(document: Document, typed: Mapping[Entry, str]) -> tuple[Document, dic
         entries = [entry for entry in typed if entry.group == group]
         try:
             numbers = {entry: typed_fraction(typed[entry], entry.title(problem)) for entry in entries}
-            document = set_numbers(document, numbers)
+            document = set_numbers(document, numbers, kept)
         except Refusal as refusal:
             refusals[group] = refusal.notice
     return document, refusals
@@ -193,7 +251,7 @@ def share_covariance(document: Document, shared: bool) -> Document:
     """Sharing gives every class the first one's Σ."""
     problem = problem_of(document)
     if shared:
-        first = problem.classes[0].covariance
+        first = problem.gaussians[0].covariance
         problem = replace(problem, classes=tuple(given.with_covariance(first) for given in problem.classes))
     return with_problem(document, replace(problem, one_covariance=shared))
 
@@ -226,6 +284,28 @@ def _categories(names: Sequence[str], priors: Sequence[Fraction]) -> GivenProble
     return GivenProblem(("x",), tuple(classes), (("a", "b"),))
 
 
+# The components of a mixture
+
+
+def add_component(document: Document, k: int) -> Document:
+    """It takes an equal share of the weights. It is like the class's last, and stands to the right of all."""
+    problem = problem_of(document)
+    given = problem.classes[k]
+    share = Fraction(1, len(given.components) + 1)
+    old = [Component(weight * (1 - share), gaussian) for weight, gaussian in given.components]
+    added = Component(share, old[-1].gaussian.right_of(problem.gaussians))
+    return with_problem(document, _with_class(problem, k, given.with_components([*old, added])))
+
+
+def remove_component(document: Document, k: int, m: int) -> Document:
+    """The other weights keep their ratios."""
+    problem = problem_of(document)
+    others = _without(problem.classes[k].components, m)
+    weights = shares_of([weight for weight, _gaussian in others])
+    given = problem.classes[k].with_components(others).with_weights(weights)
+    return with_problem(document, _with_class(problem, k, given))
+
+
 # Features
 
 
@@ -237,9 +317,12 @@ def add_feature(document: Document) -> Document:
     def extend(given: GivenClass) -> GivenClass:
         if problem.levels:
             return replace(given, probabilities=(*given.probabilities, (HALF, HALF)))
-        old_rows = [(*row, ZERO) for row in given.covariance]
+        return given.with_each_gaussian(widen)
+
+    def widen(gaussian: GivenGaussian[Fraction]) -> GivenGaussian[Fraction]:
+        old_rows = [(*row, ZERO) for row in gaussian.covariance]
         new_row = (ZERO,) * size + (ONE,)
-        return replace(given, gaussian=GivenGaussian((*given.mean, ZERO), (*old_rows, new_row)))
+        return GivenGaussian((*gaussian.mean, ZERO), (*old_rows, new_row))
 
     name = next(f"x{n}" for n in count(size + 1) if f"x{n}" not in problem.features)
     levels = (*problem.levels, ("a", "b")) if problem.levels else ()

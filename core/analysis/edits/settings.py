@@ -12,7 +12,8 @@ from ...fitting.late import exact_forms
 from ...fitting.losses import decision_of, gives_losses, threshold_costs, with_named_losses
 from ...fitting.model import Model
 from ...fitting.naming import resolve_names
-from ...fitting.problems.problem import shares_of
+from ...fitting.problems.problem import with_share
+from ...fitting.problems.rules import RULE_SETTINGS
 from ...fitting.selection import chosen_features, distribution_of, suited_distributions
 from ...fitting.spec import ModelSpec, smoothing_options, variants
 from ...fitting.subjects import other_names_of_subject, subject_column
@@ -59,9 +60,13 @@ def _settings_to_clear(before: ModelSpec, settings: dict[str, Any]) -> dict[str,
     if settings.get("loss") is not None:
         cleared["costs"] = {}
     if "costs" in settings or gives_losses(before.changed(**cleared | settings)):
-        cleared["sensitivity"] = None
-    if settings.get("sensitivity"):
+        cleared |= {"sensitivity": None, "threshold": None}
+    if settings.get("sensitivity") or settings.get("threshold"):
         cleared["costs"] = {}
+
+    # A problem has one rule, and only Bayes' rule can decline.
+    if any(settings.get(name) for name in RULE_SETTINGS) or settings.get("reject") is not None:
+        cleared |= dict.fromkeys(RULE_SETTINGS)
     return cleared
 
 
@@ -140,21 +145,17 @@ def set_prior(document: Document, name: str, share: float, kept: Collection[str]
     """
     if not 0 <= share <= 1:
         raise Refusal("bad-setting", N_("A prior must be from 0 to 1, not {value}."), value=share)
-    others = {other: as_fraction(old) for other, old in prior_shares(document).items() if other != name}
-    fixed = {other: old for other, old in others.items() if other in kept}
-    if len(fixed) == len(others) or sum(fixed.values()) + as_fraction(share) > 1:
-        fixed = {}
-    free = [other for other in others if other not in fixed]
-    left = 1 - as_fraction(share) - sum(fixed.values())
-    priors = {other: float(old) for other, old in others.items()}
-    for other, part in zip(free, shares_of([others[other] for other in free]), strict=True):
-        priors[other] = float(left * part)
-    priors[name] = share
-    return set_spec(document, priors=priors)
+    old = prior_shares(document)
+    names = list(old)
+    staying = [k for k, other in enumerate(names) if other in kept]
+    priors = with_share(list(map(as_fraction, old.values())), names.index(name), as_fraction(share), staying)
+    return set_spec(document, priors=dict(zip(names, map(float, priors), strict=True)) | {name: share})
 
 
 def threshold(spec: ModelSpec, first: str, second: str) -> float:
     """The posterior above which the first of two classes is predicted."""
+    if spec.threshold:
+        return float(spec.threshold)
     first_cost = as_fraction(spec.costs.get(first, 1.0))
     second_cost = as_fraction(spec.costs.get(second, 1.0))
     return float(second_cost / (first_cost + second_cost))
@@ -163,7 +164,27 @@ def threshold(spec: ModelSpec, first: str, second: str) -> float:
 def set_threshold(document: Document, first: str, second: str, level: float) -> Document:
     if not 0 < level < 1:
         raise Refusal("bad-setting", N_("A threshold must lie between 0 and 1, not at {value}."), value=level)
-    return set_spec(document, costs=threshold_costs(first, second, level))
+    if document.uses_rows:
+        return set_spec(document, costs=threshold_costs(first, second, level))
+    return set_spec(document, threshold=level, loss=None, reject=None)
+
+
+def rule_name(spec: ModelSpec) -> str:
+    """Of a problem: one of RULE_SETTINGS, or "" for Bayes' rule."""
+    return next((name for name in RULE_SETTINGS if getattr(spec, name)), "")
+
+
+def set_rule(document: Document, name: str) -> Document:
+    """Starts a problem's rule at its usual value. Only Bayes' rule and minimax keep the losses."""
+    if name == rule_name(document.spec):
+        return document
+    if not name:
+        return set_spec(document, **dict.fromkeys(RULE_SETTINGS))
+    if name == "minimax":
+        return set_spec(document, minimax=True, reject=None)
+    positive = document.spec.positive or document.dataset.class_names[0]
+    usual = {"threshold": 0.5, "sensitivity": 0.95}
+    return set_spec(document, positive=positive, loss=None, reject=None, **{name: usual[name]})
 
 
 def set_distribution(document: Document, names: Collection[str], chosen: Distribution) -> Document:

@@ -87,16 +87,17 @@ def true_error(model: Model, truth: Model) -> float:
     return float(error)
 
 
-def _points_of(truth: Model, k: int) -> tuple[Floats, Floats | None]:
-    """Points that stand for a class's distribution, and their weights unless those are equal."""
+def _points_of(truth: Model, k: int) -> tuple[Floats, Floats]:
+    """Points that stand for a class's distribution, and their weights."""
     if isinstance(truth, ProblemModel) and truth.problem.levels:
         tables = [np.array(table, float) for table in truth.problem.classes[k].probabilities]
         combinations = np.indices(list(map(len, tables)), float).reshape(len(tables), -1).T
         return combinations, reduce(np.multiply.outer, tables).ravel()
-    gaussian = truth.classifier
-    assert isinstance(gaussian, Gaussian)
+    assert truth.bayes is not None
     standard = _normal_lattice() if len(truth.inputs) == 2 else _normal_sequence(len(truth.inputs))
-    return gaussian.means[k] + gaussian.densities[k].covariance.unwhiten(standard), None
+    weights, normals = zip(*truth.bayes.densities[k].components(), strict=True)
+    points = np.vstack([normal.mean + normal.covariance.unwhiten(standard) for normal in normals])
+    return points, np.repeat(weights, len(standard))
 
 
 @cache

@@ -33,13 +33,14 @@ from ...models.covariance import Covariance
 from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...models.mixture import GaussianMixture
-from ..arithmetic import as_term
+from ..arithmetic import add_up, as_term, equal
 from ..family import Code, Family, Tables
 from ..notation import SIGMA, Notation, covariance_matrix, mean_vector
 from ..parameters import Pair
 from ..steps import DerivationStep, Subject, bayes_step, line, priors_step, shown_classes
 from .gaussian.family import normal_entries, pick_features
 
+_SUM_OF_GAUSSIANS = r"p(x|C_k)=\pi_1\,\mathcal{N}(x|\mu_1,\Sigma_1)+\cdots+\pi_M\,\mathcal{N}(x|\mu_M,\Sigma_M)"
 _MIXTURES = '''
 def _log_mixtures(x):
     """ln p(x | class), up to a term common to the classes. A missing feature is integrated out."""
@@ -104,6 +105,11 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
     struct = SavedMixtureFit
 
     def derivation(self, subject: Subject) -> Iterator[DerivationStep]:
+        if not self.model.is_estimated:
+            yield priors_step(subject)
+            yield self._given_step(subject)
+            yield bayes_step(subject, subject.x, subject.about_x)
+            return
         classifier = self.classifier
         rows, labels = subject.training.arrays()
         rows_of = {k: rows[labels == k] for k in subject.shown}
@@ -115,7 +121,7 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
                 "Each class is a weighted sum of Gaussians, its components. No row says which component it came from, "
                 "so EM repeats the next two steps until nothing changes. These are the numbers at the end."
             ),
-            [r"p(x|C_k)=\pi_1\,\mathcal{N}(x|\mu_1,\Sigma_1)+\cdots+\pi_M\,\mathcal{N}(x|\mu_M,\Sigma_M)"],
+            [_SUM_OF_GAUSSIANS],
             [],
         )
         yield _expectation(subject, classifier.densities[subject.pair[0]], rows_of[subject.pair[0]])
@@ -128,6 +134,19 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
         )
         if subject.analysis.decides:
             yield bayes_step(subject, subject.x, subject.about_x)
+
+    def _given_step(self, subject: Subject) -> DerivationStep:
+        """Each class's likelihood at x, as a sum over its components."""
+        x = subject.x[None]
+        lines = [equal(Symbol("x"), as_term(subject.x))]
+        for k in subject.shown:
+            mixture = self.classifier.densities[k]
+            terms = add_up([weight, "·", Exp(float(normal.log_pdf(x)[0]))] for weight, normal in mixture.components())
+            lines.append(equal(subject.notation.likelihood(k), terms, Exp(float(mixture.log_pdf(x)[0]))))
+        words = join_sentences(
+            _("A class's likelihood is the sum of weight × density over its components."), subject.about_x
+        )
+        return DerivationStep(_("A sum of Gaussians"), words, [_SUM_OF_GAUSSIANS], lines, "density")
 
     def factor_tables(self, factor: Factor[Mixture], shown: Sequence[str]) -> Tables:
         picked, before = pick_features(factor.names, shown)
@@ -181,7 +200,7 @@ class MixtureFamily(Family[GaussianMixture, Mixture]):
         components = []
         for weight, normal in mixture.components():
             entries = normal_entries(normal, factor, self.model, k)
-            del entries["by_hand"]
+            entries.pop("by_hand", None)
             components.append({"weight": weight} | entries)
         return normal_entries(mixture.as_one_normal(), factor, self.model, k) | {"components": components}
 

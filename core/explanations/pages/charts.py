@@ -53,9 +53,7 @@ def roc_chart(metrics: Metrics, class_labels: Mapping[str, ClassLabel], curve: T
 def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel], symbols: Symbols) -> Chart:
     """The axis is spaced by log odds, since the thresholds that matter are often very near 0 or 1."""
     reach = next((step for step in (4, 6, 9) if abs(curve.present) < 0.9 * step * np.log(10)), 12)  # powers of ten
-    levels = np.unique(
-        [_three_digits(float(level)) for level in level_of(np.linspace(-1, 1, 481) * reach * np.log(10))]
-    )
+    levels = np.unique([three_digits(float(level)) for level in level_of(np.linspace(-1, 1, 481) * reach * np.log(10))])
     z = log_odds_of(levels)
     series = [
         Series(_("Missed: {name}").format(name=name), class_labels[name].colour, np.column_stack([z, shares]))
@@ -74,7 +72,7 @@ def threshold_chart(curve: ThresholdCurve, class_labels: Mapping[str, ClassLabel
     return Chart(_("Errors of both kinds"), x, unit_axis(_("Share of the class")), series, [guide], mark=mark)
 
 
-def _three_digits(level: float) -> float:
+def three_digits(level: float) -> float:
     """Of the level, or of what it lacks of 1."""
     return float(f"{level:.3g}") if level < 0.5 else round(1 - float(f"{1 - level:.3g}"), 15)
 

@@ -27,6 +27,7 @@ from ..families.table import family_of
 from ..family import AnyFamily
 from ..losses import risk_content, risk_lines, verdict_text, weighs_errors
 from ..notation import Notation
+from ..rules import rule_at
 from ..typicality import typicality_in_words, typicality_verdict, typicality_working
 
 MOST_VALUES = 20  # of the probe, in a sentence
@@ -58,6 +59,7 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
         content += typicality_verdict(model, x)
     if answered and weighs_errors(model):
         content += risk_content(model, family.parameters.posteriors(x), int(chosen[0]))
+    content += rule_at(model, scores[0], int(chosen[0]))
     content += family.probe_details(x, pair)
     if model.probabilistic and len(model.classes) > 1 and answered:
         content += discriminants_at(model, x, pair)

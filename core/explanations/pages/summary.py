@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from math import isinf
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ...analysis.edits.settings import threshold
-from ...content.elements import Cell, Content, Equation, Grid, Heading, Paragraph, Precise, Rounded, Symbol, Term
+from ...content.elements import Content, Heading, Paragraph
 from ...content.numbers import setting
 from ...fitting.model import Model
-from ...fitting.noise import Noise
-from ...fitting.problems.bayes_error import bayes_error, bayes_regions, bayes_risk, has_losses, model_regions
 from ...fitting.problems.model import DECISION_SETTINGS, ProblemModel
-from ...fitting.problems.overlap import ACCURACY, Region
 from ...fitting.selection import distribution_of
 from ...language import _
 from ...models.canonical import kept_by
 from ...models.decision import COSTS
 from ...models.options import Choice, Number, Option, Preset, Switch
 from ..losses import loss_content
-from ..notation import variable
 from .parameters import class_content, log_odds_content, per_class_content
+from .problem import errors_content
 from .readout import whole_model_options
 from .tuning import tuning_line
 
@@ -42,7 +38,9 @@ def setting_lines(model: Model) -> dict[str, str]:
     if model.selection and not model.selection.kept:
         del lines[_("Features")]
     lines[_("Positive class")] = model.spec.positive or ""
-    if len(model.classes) == 2 and model.spec.costs:
+    if isinstance(model, ProblemModel) and model.rule:
+        lines[_("Decision rule")] = _(model.rule.title)
+    elif len(model.classes) == 2 and model.spec.costs:
         first, second = (model.classes[k] for k in model.pair)
         title = _("Threshold on P({name} | x)").format(name=model.symbols.event(model.pair[0]))
         lines[title] = setting(threshold(model.spec, first, second))
@@ -97,58 +95,5 @@ def parameter_content(model: Model) -> Content:
     return [
         *class_content(model),
         *(per_class_content(model) if many else log_odds_content(model, model.pair)),
-        *bayes_error_content(model),
+        *errors_content(model),
     ]
-
-
-# A given problem's Bayes error and risk, and its thresholds in one dimension.
-
-
-def bayes_error_content(model: Model) -> Content:
-    """Nothing for a model that was fitted to rows. In three or more dimensions it can take a second."""
-    if not isinstance(model, ProblemModel):
-        return []
-    error = bayes_error(model.problem)
-    line: list[Term] = ["P(error)", "=", error.value] if error.exact else ["P(error)", "≈", Rounded(error.value, 4)]
-    if error.fraction is not None and 1 < error.fraction.denominator < 10**6:
-        line[2:2] = [error.fraction, "="]
-    note = _("No classifier makes fewer mistakes on these distributions.")
-    if not error.exact:
-        wording = _("No classifier makes fewer mistakes on these distributions. It is integrated to within {accuracy}.")
-        note = wording.format(accuracy=ACCURACY)
-    content: Content = [Heading(_("Bayes error")), Equation(line), Paragraph(note)]
-    regions = bayes_regions(model.problem)
-    if regions:
-        content.append(_region_table(regions, model, _("Most probable class"), model.classes))
-    return [*content, *_risk_content(model)] if has_losses(model) else content
-
-
-def _risk_content(model: Model) -> Content:
-    risk = bayes_risk(model)
-    note = _("The expected loss of the decisions, and the least that any rule can have.")
-    if risk.accuracy:
-        wording = _("The expected loss of the decisions, and the least that any rule can have, to within {accuracy}.")
-        note = wording.format(accuracy=setting(risk.accuracy, 2))
-    line: list[Term] = [Symbol("R"), "≈" if risk.accuracy else "=", risk.value]
-    content: Content = [Heading(_("Bayes risk")), Equation(line), Paragraph(note)]
-    regions = model_regions(model)
-    if regions:
-        content.append(_region_table(regions, model, _("Decision"), model.answer_names))
-    if len(model.inputs) == 1:
-        words = _("The plot shades the mistakes of these decisions, which can be more than the Bayes error.")
-        content.append(Paragraph(words))
-    return content
-
-
-def _region_table(regions: Sequence[Region], model: Model, title: str, names: Sequence[str]) -> Grid:
-    feature = model.inputs[0]
-    resolution = float(Noise.of(model).spreads[0]) / 50  # of a standard deviation, however far from 0 the classes lie
-
-    def interval(region: Region) -> Cell:
-        low: list[Term] = [] if isinf(region.low) else [Precise(region.low, resolution), "<"]
-        high: list[Term] = [] if isinf(region.high) else ["<", Precise(region.high, resolution)]
-        if not high:
-            return Equation([*variable(feature), ">", low[0]]) if low else _("everywhere")
-        return Equation([*low, *variable(feature), *high])
-
-    return Grid([title, _("Region")], [[names[region.choice], interval(region)] for region in regions])

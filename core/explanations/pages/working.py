@@ -16,10 +16,12 @@ from ...language import _, join_sentences
 from ...models.decision import NO_ANSWER
 from ...plane.probing import probed
 from ..discriminants import discriminant_step
+from ..error_rates import error_steps
 from ..families.table import family_of
 from ..fractions import shown_model
 from ..losses import loss_folds, risk_lines, rule_lines, threshold_formula, threshold_lines, verdict_text, weighs_errors
 from ..notation import Notation
+from ..rules import rule_step
 from ..steps import STEP_KEYS, DerivationStep, Subject, shown_classes
 from ..unlabelled import unlabelled_derivation
 from .parameters import log_odds_content
@@ -44,7 +46,11 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     family = family_of(model)
     steps = unlabelled_derivation(subject, family) or list(family.derivation(subject))
     steps = _with_discriminant_step(steps, subject)
-    steps = [step.written_in(model.symbols) for step in _with_risk_step(steps, subject)]
+    steps = _with_risk_step(steps, subject)
+    steps = _with_rule_step(steps, subject)
+    if up_to in ("", *STEP_KEYS[STEP_KEYS.index("error") :]):  # these can take a second
+        steps += error_steps(subject)
+    steps = [step.written_in(model.symbols) for step in steps]
     return _until(steps, up_to) if up_to else steps
 
 
@@ -149,12 +155,19 @@ def _with_discriminant_step(steps: list[DerivationStep], subject: Subject) -> li
 # From the posteriors to the decision, where errors differ in their losses
 
 
+def _with_rule_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
+    """A problem's rule comes before the boundary, which depends on its threshold."""
+    step = rule_step(subject)
+    if step is None:
+        return steps
+    at = next((at for at, other in enumerate(steps) if other.key == "boundary"), len(steps))
+    return [*steps[:at], step, *steps[at:]]
+
+
 def _with_risk_step(steps: list[DerivationStep], subject: Subject) -> list[DerivationStep]:
-    """It comes last, or before the step that finds the error."""
     if not steps or not weighs_errors(subject.model):
         return steps
-    at = next((at for at, step in enumerate(steps) if step.key == "error"), len(steps))
-    return [*steps[:at], _risk_step(subject), *steps[at:]]
+    return [*steps, _risk_step(subject)]
 
 
 def _risk_step(subject: Subject) -> DerivationStep:

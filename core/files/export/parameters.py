@@ -63,6 +63,11 @@ def _parameters(entries: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
                 yield key, of_class["name"], value
     for key in ("log_likelihood", "bayes_error", "bayes_error_accuracy", "bayes_risk", "bayes_risk_accuracy"):
         yield key, "", entries.get(key)
+    for key in ("error", "error_accuracy", "auc"):
+        yield key, "", entries.get(key)
+    for key in ("bhattacharyya", "rule"):
+        for part, value in entries.get(key, {}).items():
+            yield f"{key}_{part}", "", value
 
 
 def _rows(parameter: str, owner: str, value: Any, axis_names: AxisNames) -> Iterator[Row]:

@@ -21,9 +21,12 @@ from ...fitting.choices import Tuning
 from ...fitting.folds import INNER_FOLDS
 from ...fitting.model import Model
 from ...fitting.problems.bayes_error import bayes_error, bayes_risk, has_losses, model_regions
+from ...fitting.problems.errors import confusion, ratio_of
 from ...fitting.problems.exact import ExactLogOdds, ExactModel, WithLogs
 from ...fitting.problems.model import ProblemModel, given_model
 from ...fitting.problems.overlap import ACCURACY
+from ...fitting.problems.ratio import bhattacharyya
+from ...fitting.problems.rules import Minimax
 from ...fitting.spec import ModelSpec
 from ...language import N_
 from ...models.options import Number
@@ -170,6 +173,17 @@ def _problem_entries(model: Model) -> dict[str, Any]:
     entries: dict[str, Any] = {"bayes_error": error.value, "bayes_error_accuracy": 0.0 if error.exact else ACCURACY}
     if has_losses(model):
         entries["bayes_risk"], entries["bayes_risk_accuracy"] = bayes_risk(model)
+    entries["error"] = float(model.given_bayes.priors @ confusion(model).errors)
+    entries["error_accuracy"] = confusion(model).accuracy
+    if len(model.classes) == 2:
+        entries["auc"] = ratio_of(model).area
+    bound = bhattacharyya(model.problem)
+    if bound:
+        entries["bhattacharyya"] = {"distance": bound.distance, "bound": bound.bound}
+    if model.rule:
+        entries["rule"] = {"log_likelihood_ratio": model.rule.level, "posterior": model.rule.posterior}
+    if isinstance(model.rule, Minimax):
+        entries["rule"]["least_favourable_prior"] = model.rule.worst_prior
     regions = model_regions(model)
     if regions:
         entries["thresholds"] = [region.low for region in regions[1:]]
@@ -197,6 +211,10 @@ def _class_entry(model: Model, k: int) -> dict[str, Any]:
     if model.log_likelihoods:
         entry["log_likelihood"] = model.log_likelihoods[k]
     entry |= family_of(model).class_entries(k)
+    if isinstance(model, ProblemModel):
+        entry["error"] = float(confusion(model).errors[k])
+        if has_losses(model):
+            entry["risk"] = float(confusion(model).risks(model.least_risk.losses)[k])
     if name in model.spec.costs:
         entry["cost"] = model.spec.costs[name]
     form = model.discriminant(k)

@@ -11,6 +11,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...arrays import Floats
 from ...data.dataset import Dataset
 from ...data.numbers import typed_name
@@ -18,11 +20,13 @@ from ...fitting.model import Model
 from ...fitting.problems.bayes_error import has_losses
 from ...fitting.problems.checks import MOST_DIMENSIONS, check_problem
 from ...fitting.problems.entries import problem_from
-from ...fitting.problems.exact import ExactModel, exact_model, fractions
+from ...fitting.problems.exact import ExactGaussians, ExactModel, Fractions, exact_model, fractions
 from ...fitting.problems.model import ProblemModel
-from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
+from ...fitting.problems.problem import Component, GivenClass, GivenGaussian, GivenMixture, GivenProblem, mixture_of
 from ...language import N_
 from ...models.densities.categorical import Categorical
+from ...models.densities.density import Density
+from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...notices import Notice, Refusal, Verbatim
 from ..disk import PathLike, reading, write_bytes
@@ -99,15 +103,18 @@ def problem_text(problem: GivenProblem) -> str:
     lines = [f"features = {_list(map(_quote, problem.features))}"]
     is_shared = problem.one_covariance and problem.shared
     if is_shared:
-        lines.append(_covariance_line(problem.classes[0]))
+        lines.append(_covariance_line(problem.gaussians[0]))
     for own in problem.classes:
         lines += ["", f"[classes.{_key(own.name)}]", f"prior = {_number(own.prior)}"]
         if problem.levels:
             lines += _probability_lines(problem, own)
-        else:
-            lines.append(f"mean = {_list(map(_number, own.mean))}")
+            continue
+        for weight, gaussian in own.components:
+            if isinstance(own.gaussian, GivenMixture):
+                lines += ["", f"[[classes.{_key(own.name)}.components]]", f"weight = {_number(weight)}"]
+            lines.append(f"mean = {_list(map(_number, gaussian.mean))}")
             if not is_shared:
-                lines.append(_covariance_line(own))
+                lines.append(_covariance_line(gaussian))
     return "\n".join(lines) + "\n"
 
 
@@ -117,7 +124,7 @@ def _probability_lines(problem: GivenProblem, own: GivenClass) -> Iterator[str]:
         yield f"probabilities.{_key(feature)} = {{ {', '.join(pairs)} }}"
 
 
-def _covariance_line(own: GivenClass) -> str:
+def _covariance_line(own: GivenGaussian[Fraction]) -> str:
     return f"covariance = {_list(_list(map(_number, row)) for row in own.covariance)}"
 
 
@@ -146,18 +153,19 @@ def export_problem(path: PathLike, model: Model, dataset: Dataset, origin: Origi
     comment = f"# {json.dumps(origin.entries())}\n"
     problem = model.problem if isinstance(model, ProblemModel) else _estimated_problem(model, dataset)
     write_bytes(path, (comment + problem_text(problem)).encode())
-    wording = N_("A problem file holds no costs or losses. Save a project to keep them.")
-    return [Notice("losses-left-out", wording)] if has_losses(model) else []
+    wording = N_("A problem file holds no costs, losses or rule. Save a project to keep them.")
+    has_rule = isinstance(model, ProblemModel) and model.rule is not None
+    return [Notice("losses-left-out", wording)] if has_losses(model) or has_rule else []
 
 
 def can_be_a_problem(model: Model) -> bool:
-    """Whether its densities are Gaussians of its own columns, or tables of their own values."""
+    """Whether its densities are Gaussians or mixtures of its own columns, or tables of their own values."""
     if isinstance(model, ProblemModel):
         return True
     if len(model.factors) != 1 or model.features != model.inputs or model.pipeline.dropped:
         return False
     factor = model.factors[0]
-    if isinstance(factor.densities[0], Normal):
+    if isinstance(factor.densities[0], Normal | Mixture):
         return len(model.inputs) <= MOST_DIMENSIONS and not model.spec.transform
     return type(factor.densities[0]) is Categorical and not model.spec.bins and not model.spec.bernoulli
 
@@ -165,7 +173,7 @@ def can_be_a_problem(model: Model) -> bool:
 def _estimated_problem(model: Model, dataset: Dataset) -> GivenProblem:
     """In exact fractions where the model has them, and otherwise in decimals."""
     if not can_be_a_problem(model):
-        wording = N_("A problem file holds only Gaussians of 1 to 6 plain columns, or only categories.")
+        wording = N_("A problem file holds only Gaussians or mixtures of 1 to 6 plain columns, or only categories.")
         raise Refusal("not-a-problem", wording)
     assert model.bayes
     priors = _as_decimals(model.bayes.priors)
@@ -173,29 +181,34 @@ def _estimated_problem(model: Model, dataset: Dataset) -> GivenProblem:
         exact = exact_model(model, dataset)
     except Refusal:
         exact = None
-    if isinstance(model.factors[0].densities[0], Normal):
-        problem = _gaussian_problem(model, priors, exact)
+    if exact and exact.gaussians:
+        problem = _exact_gaussian_problem(model, exact.gaussians)
+    elif isinstance(model.factors[0].densities[0], Normal | Mixture):
+        densities = map(_in_decimals, model.factors[0].densities)
+        problem = GivenProblem(model.inputs, tuple(map(GivenClass, model.classes, priors, densities)))
     else:
         problem = _categorical_problem(model, priors, exact)
     check_problem(problem)
     return problem
 
 
-def _gaussian_problem(model: Model, priors: list[Fraction], exact: ExactModel | None) -> GivenProblem:
-    if exact and exact.gaussians:
-        priors = exact.gaussians.priors.tolist()
-        means = exact.gaussians.means
-        covariances = exact.gaussians.covariances
-    else:
-        normals = [density for density in model.factors[0].densities if isinstance(density, Normal)]
-        matrices = [normal.covariance.matrix for normal in normals]
-        means = fractions([normal.mean for normal in normals])
-        covariances = fractions([(matrix + matrix.T) / 2 for matrix in matrices])  # symmetric to the last digit
-    classes = []
-    for name, prior, mean, covariance in zip(model.classes, priors, means, covariances, strict=True):
-        gaussian = GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))
-        classes.append(GivenClass(name, prior, gaussian))
-    return GivenProblem(model.inputs, tuple(classes))
+def _exact_gaussian_problem(model: Model, exact: ExactGaussians) -> GivenProblem:
+    gaussians = map(_given_gaussian, exact.means, exact.covariances)
+    return GivenProblem(model.inputs, tuple(map(GivenClass, model.classes, exact.priors.tolist(), gaussians)))
+
+
+def _given_gaussian(mean: Fractions, covariance: Fractions) -> GivenGaussian[Fraction]:
+    return GivenGaussian(tuple(mean), tuple(map(tuple, covariance)))
+
+
+def _in_decimals(density: Density) -> GivenGaussian[Fraction] | GivenMixture:
+    weights, normals = zip(*density.components(), strict=True)
+    components = []
+    for weight, normal in zip(_as_decimals(np.array(weights)), normals, strict=True):
+        matrix = normal.covariance.matrix
+        symmetric = (matrix + matrix.T) / 2  # to the last digit
+        components.append(Component(weight, _given_gaussian(fractions(normal.mean), fractions(symmetric))))
+    return mixture_of(components)
 
 
 def _categorical_problem(model: Model, priors: list[Fraction], exact: ExactModel | None) -> GivenProblem:

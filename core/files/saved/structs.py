@@ -5,6 +5,7 @@ Each struct fixes the names and types in the file, whatever the program's own cl
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
@@ -18,7 +19,7 @@ from ...data.notation import Notation
 from ...explanations.families.table import struct_of
 from ...fitting.model import Model
 from ...fitting.problems.checks import check_problem
-from ...fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
+from ...fitting.problems.problem import Component, GivenClass, GivenGaussian, GivenMixture, GivenProblem
 from ...fitting.spec import SELECTIONS, ModelSpec
 from ...fitting.steps.derived import Products, Transform, product_count
 from ...fitting.steps.pipeline import Pipeline
@@ -221,33 +222,48 @@ _Number = Annotated[str, Meta(pattern=r"^-?[0-9]{1,200}(/[1-9][0-9]{0,200})?$")]
 _Rows = tuple[tuple[_Number, ...], ...]
 
 
+def _as_texts(rows: Iterable[Iterable[Fraction]]) -> _Rows:
+    return tuple(tuple(map(str, row)) for row in rows)
+
+
+def _as_fractions(rows: _Rows) -> tuple[tuple[Fraction, ...], ...]:
+    return tuple(tuple(map(Fraction, row)) for row in rows)
+
+
+class _SavedComponent(Struct):
+    weight: _Number
+    mean: tuple[_Number, ...]
+    covariance: _Rows
+
+    @classmethod
+    def of(cls, component: Component) -> Self:
+        weight, gaussian = component
+        return cls(str(weight), tuple(map(str, gaussian.mean)), _as_texts(gaussian.covariance))
+
+    def restored(self) -> Component:
+        gaussian = GivenGaussian(tuple(map(Fraction, self.mean)), _as_fractions(self.covariance))
+        return Component(Fraction(self.weight), gaussian)
+
+
 class SavedGivenClass(Struct, omit_defaults=True):
     name: str
     prior: _Number
     mean: tuple[_Number, ...] = ()
     covariance: _Rows = ()
     probabilities: _Rows = ()
+    components: tuple[_SavedComponent, ...] = ()  # of a mixture, in place of a mean and a covariance
 
     @classmethod
     def of(cls, own: GivenClass) -> Self:
-        return cls(
-            name=own.name,
-            prior=str(own.prior),
-            mean=tuple(map(str, own.mean)),
-            covariance=tuple(tuple(map(str, row)) for row in own.covariance),
-            probabilities=tuple(tuple(map(str, row)) for row in own.probabilities),
-        )
+        components = tuple(map(_SavedComponent.of, own.components))
+        if isinstance(own.gaussian, GivenMixture):
+            return cls(own.name, str(own.prior), components=components)
+        return cls(own.name, str(own.prior), components[0].mean, components[0].covariance, _as_texts(own.probabilities))
 
     def restored(self) -> GivenClass:
-        return GivenClass(
-            name=self.name,
-            prior=Fraction(self.prior),
-            gaussian=GivenGaussian(
-                mean=tuple(map(Fraction, self.mean)),
-                covariance=tuple(tuple(map(Fraction, row)) for row in self.covariance),
-            ),
-            probabilities=tuple(tuple(map(Fraction, row)) for row in self.probabilities),
-        )
+        given = GivenClass(self.name, Fraction(self.prior), probabilities=_as_fractions(self.probabilities))
+        components = self.components or (_SavedComponent("1", self.mean, self.covariance),)
+        return given.with_components([component.restored() for component in components])
 
 
 class SavedProblem(Struct, omit_defaults=True):

@@ -13,9 +13,10 @@ from ...data.numbers import typed_name
 from ...language import N_
 from ...models.covariance import is_singular
 from ...notices import Notice, Refusal
-from .problem import TOO_FEW_CLASSES, GivenClass, GivenProblem, Vector
+from .problem import NO_GAUSSIAN, TOO_FEW_CLASSES, GivenClass, GivenGaussian, GivenProblem, Vector
 
 MOST_DIMENSIONS = 6
+MOST_COMPONENTS = 20  # of a mixture
 MOST_CATEGORY_FEATURES = 20
 MOST_LEVELS = 100  # the values of one feature
 MOST_COMBINATIONS = 2**20  # of the features' values, over which the Bayes error is summed
@@ -38,19 +39,33 @@ def check_problem(problem: GivenProblem) -> None:
 
 
 def _check_class(given: GivenClass, problem: GivenProblem) -> None:
-    _check_numbers(given.name, [given.prior], given.mean, *given.covariance, *given.probabilities)
+    _check_numbers(given.name, [given.prior], *given.probabilities)
+    for weight, gaussian in given.components:
+        _check_numbers(given.name, [weight], gaussian.mean, *gaussian.covariance)
     if given.prior < 0:
         wording = N_("The prior of class {name} is {value}. It cannot be negative.")
         raise Refusal("bad-prior", wording, name=given.name, value=typed_name(given.prior))
-    has_gaussian = given.mean or given.covariance
+    has_gaussian = given.gaussian != NO_GAUSSIAN
     is_other_kind = has_gaussian if problem.levels else given.probabilities
     if is_other_kind:
         wording = N_("A problem has either means and covariances or probabilities, never both.")
         raise Refusal("bad-problem", wording)
     if problem.levels:
         _check_tables(given, problem)
-    else:
-        _check_gaussian(given, len(problem.features))
+        return
+    check_weights(given.name, [weight for weight, _gaussian in given.components])
+    for _weight, gaussian in given.components:
+        _check_gaussian(given.name, gaussian, len(problem.features))
+
+
+def check_weights(name: str, weights: Sequence[Fraction]) -> None:
+    """Of a class's components."""
+    if len(weights) > MOST_COMPONENTS:
+        wording = N_("Class {name} has {count} components, and the limit is {limit}.")
+        raise Refusal("bad-problem", wording, name=name, count=len(weights), limit=MOST_COMPONENTS)
+    if min(weights) <= 0 or sum(weights) != 1:
+        wording = N_("The weights of class {name} are {weights}. They must be above 0, and add up to 1.")
+        raise Refusal("bad-problem", wording, name=name, weights=list(map(typed_name, weights)))
 
 
 def check_size(count: int, levels: Sequence[Sequence[str]]) -> None:
@@ -105,18 +120,18 @@ def _check_tables(given: GivenClass, problem: GivenProblem) -> None:
             raise Refusal("bad-probabilities", wording, name=given.name, feature=feature, total=typed_name(total))
 
 
-def _check_gaussian(given: GivenClass, width: int) -> None:
+def _check_gaussian(name: str, given: GivenGaussian[Fraction], width: int) -> None:
     if len(given.mean) != width:
         wording = N_("The mean of class {name} needs one number for each feature: {width}, not {count}.")
-        raise Refusal("bad-mean", wording, name=given.name, width=width, count=len(given.mean))
+        raise Refusal("bad-mean", wording, name=name, width=width, count=len(given.mean))
     reason = covariance_fault(given.covariance, width)
     if reason:
         wording = N_("The matrix of class {name} is not a covariance: {reason}")
-        raise Refusal("not-a-covariance", wording, name=given.name, reason=reason)
+        raise Refusal("not-a-covariance", wording, name=name, reason=reason)
     matrix = np.array(given.covariance, float)
     if np.diagonal(matrix).min() < 1 / LARGEST or is_singular(matrix):
         wording = N_("The covariance of class {name} is too close to singular to compute with.")
-        raise Refusal("not-a-covariance", wording, name=given.name)
+        raise Refusal("not-a-covariance", wording, name=name)
 
 
 def covariance_fault(matrix: Sequence[Vector], width: int) -> Notice | None:

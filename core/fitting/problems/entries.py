@@ -14,12 +14,13 @@ from ... import limits
 from ...data.numbers import as_fraction, fraction_of
 from ...language import N_
 from ...notices import Notice, Refusal
-from .checks import check_problem, check_size
-from .problem import GivenClass, GivenGaussian, GivenProblem, Vector
+from .checks import check_problem, check_size, check_weights
+from .problem import Component, GivenClass, GivenGaussian, GivenMixture, GivenProblem, Vector, mixture_of
 
 SPREADS = ("covariance", "variance")
 PROBLEM_KEYS = ("features", "classes", *SPREADS)  # a spread at the top is shared by the classes
-CLASS_KEYS = ("prior", "mean", *SPREADS, "probabilities")
+CLASS_KEYS = ("prior", "mean", *SPREADS, "components", "probabilities")
+COMPONENT_KEYS = ("weight", "mean", *SPREADS)
 
 Entries = Mapping[str, Any]
 Tables = dict[str, dict[str, Fraction]]  # by feature, each value's probability
@@ -34,14 +35,14 @@ def problem_from(entries: Entries) -> tuple[GivenProblem, list[Notice]]:
     shared = {key: entries[key] for key in SPREADS if key in entries}
     class_keys = {key for table in classes.values() for key in table}
     if "probabilities" in class_keys:
-        if shared or class_keys & {"mean", *SPREADS}:
+        if shared or class_keys & {"mean", "components", *SPREADS}:
             wording = N_("A problem has either means and covariances or probabilities, never both.")
             raise Refusal("bad-problem", wording)
         problem = _categories(classes, priors, features, notices)
     else:
-        gaussians = [_gaussian(name, table, shared) for name, table in classes.items()]
+        gaussians = [_density(name, table, shared) for name, table in classes.items()]
         if features is None:
-            features = tuple(f"x{j + 1}" for j in range(len(gaussians[0].mean)))
+            features = tuple(f"x{j + 1}" for j in range(len(gaussians[0].components[0].gaussian.mean)))
         given = tuple(map(GivenClass, classes, priors.values(), gaussians))
         problem = GivenProblem(features, given, one_covariance=bool(shared))
     check_problem(problem)
@@ -141,13 +142,33 @@ def _vector(given: object, name: str, key: str) -> Vector:
     return tuple(_number(value, name, key) for value in _as_list(given))
 
 
-def _gaussian(name: str, table: Entries, shared: Entries) -> GivenGaussian[Fraction]:
+def _density(name: str, table: Entries, shared: Entries) -> GivenGaussian[Fraction] | GivenMixture:
+    """A spread of the class is shared by its components. Without weights, they count equally."""
+    if "components" not in table:
+        return _gaussian(name, table, shared)
+    parts = _as_list(table["components"])
+    if "mean" in table or not parts or not all(isinstance(part, Mapping) for part in parts):
+        wording = N_("In class {name}, each component needs a table with its own mean, under a line such as {example}.")
+        raise Refusal("bad-problem", wording, name=name, example="[[classes.first.components]]")
+    is_weighted = any("weight" in part for part in parts)
+    components = []
+    for part in parts:
+        _check_keys(part, COMPONENT_KEYS, Notice("", N_("a component of class {name}"), name=name))
+        if is_weighted and "weight" not in part:
+            raise _missing_key(name, "weight")
+        weight = _number(part["weight"], name, "weight") if is_weighted else Fraction(1, len(parts))
+        components.append(Component(weight, _gaussian(name, part, table, shared)))
+    check_weights(name, [weight for weight, _gaussian in components])
+    return mixture_of(components)
+
+
+def _gaussian(name: str, table: Entries, *outer: Entries) -> GivenGaussian[Fraction]:
     if "mean" not in table:
         raise _missing_key(name, "mean")
     rows = [_as_list(row) for row in _as_list(table["mean"])]  # a mean may be written as a column, [[3], [6]]
     mean = _vector([row[0] if len(row) == 1 else row for row in rows], name, "mean")
 
-    spreads = [(key, entries[key]) for entries in (table, shared) for key in SPREADS if key in entries]
+    spreads = [(key, entries[key]) for entries in (table, *outer) for key in SPREADS if key in entries]
     if not spreads:
         raise _missing_key(name, "covariance")
     if len(spreads) > 1:

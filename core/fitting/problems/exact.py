@@ -224,6 +224,9 @@ class ExactModel:
 
 def exact_model(model: Model, dataset: Dataset) -> ExactModel:
     """For a model and the dataset that it was fitted to. A `Refusal` says why there are no fractions."""
+    if not has_exact_form(model):
+        wording = N_("Only Gaussians, and naive Bayes with Gaussian or counted columns, have exact fractions.")
+        raise Refusal("not-exact", wording)
     exact = _of_problem(model.problem) if isinstance(model, ProblemModel) else _of_rows(model, dataset)
     too_long = longest(exact.priors, *exact.tables.values()) > 2 * MOST_DIGITS
     gaussians = exact.gaussians
@@ -283,9 +286,6 @@ def has_exact_form(model: Model) -> bool:
 
 
 def _check_kind(model: Model) -> None:
-    if not has_exact_form(model):
-        wording = N_("Only Gaussians, and naive Bayes with Gaussian or counted columns, have exact fractions.")
-        raise Refusal("not-exact", wording)
     counts = sum(len(column.levels or ()) for column in model.pipeline.drop.columns) * len(model.classes)
     if counts > MOST_COUNTS or (counts and len(model.features) > MOST_COLUMNS):
         wording = N_("Exact fractions are for up to {columns} columns and {counts} counts.")

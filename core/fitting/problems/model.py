@@ -10,25 +10,31 @@ from typing import ClassVar
 import numpy as np
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.numbers import typed_name
 from ...language import N_
+from ...models.bayes import Bayes
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
+from ...models.decision import Decision
 from ...models.densities.categorical import Categorical
+from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
+from ...models.mixture import GaussianMixture
 from ...models.naive_bayes import NaiveBayes
 from ...notices import Notice
-from ..losses import check_losses, with_named_losses
+from ..losses import check_losses, decision_of, positive_among, with_named_losses
 from ..model import Model
 from ..spec import ModelSpec
 from ..steps.discretise import Discretise, Outcomes
 from ..steps.pipeline import Pipeline
 from .checks import check_problem
 from .problem import GivenProblem
+from .rules import RULE_SETTINGS, Rule, rule_of
 
 # They turn posteriors into decisions, and say how those are written.
-DECISION_SETTINGS = ("costs", "loss", "reject", "none_below", "positive", "notation")
+DECISION_SETTINGS = ("costs", "loss", "reject", "none_below", "positive", "notation", *RULE_SETTINGS)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -36,6 +42,7 @@ class ProblemModel(Model):
     """A model whose distributions were given. It has seen no rows."""
 
     problem: GivenProblem
+    rule: Rule | None = None  # None for Bayes' rule
 
     is_estimated: ClassVar[bool] = False
 
@@ -46,6 +53,22 @@ class ProblemModel(Model):
     @property
     def title(self) -> str:
         return self.name
+
+    @property
+    def given_bayes(self) -> Bayes:
+        assert self.bayes
+        return self.bayes
+
+    @cached_property
+    def least_risk(self) -> Decision:
+        """Bayes' rule under the losses that were given, whatever rule is set."""
+        return decision_of(self.spec, self.classes)
+
+    @cached_property
+    def decision(self) -> Decision:
+        if self.rule is None:
+            return self.least_risk
+        return Decision(self.rule.costs(self.pair[0]), none_below=self.spec.none_below)
 
     def no_answer_notice(self, rows: Floats) -> Notice:
         wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")
@@ -67,26 +90,37 @@ def given_model(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:
     check_losses(spec, names)
     spec = spec.changed(priors=dict(zip(names, map(float, problem.priors), strict=True)))
 
+    rule = rule_of(problem, spec)
+    notices = list(_prior_notices(problem))
+    if rule:
+        notices += rule.notices(names[positive_among(spec, names)])
+
     classifier: Classifier
     if problem.levels:
         classifier = _naive_bayes_classifier(problem)
         outcomes = {j: _outcomes(levels) for j, levels in enumerate(problem.levels)}
         pipeline = Pipeline(dataset.columns, (Discretise(dataset.columns, outcomes),))
         spec = spec.changed(model=NaiveBayes.name, alpha=0.0)
+    elif problem.has_mixtures:
+        classifier = _mixture_classifier(problem)
+        pipeline = Pipeline(dataset.columns)
+        sizes = {given.name: len(given.components) for given in problem.classes}
+        spec = spec.changed(model=GaussianMixture.name, components=sizes, shared=problem.shared)
     else:
         classifier = gaussian_classifier(problem)
         pipeline = Pipeline(dataset.columns)
         spec = spec.changed(model=Gaussian.name, shared=problem.shared)
     return ProblemModel(
-        spec=spec.effective,
+        spec=spec.effective.changed(threshold=spec.threshold, minimax=spec.minimax),
         label=problem.label,
         classes=names,
         counts=(0,) * len(names),
         pipeline=pipeline,
         classifier=classifier,
         header=(*problem.features, problem.label),
-        notices=tuple(_prior_notices(problem)),
+        notices=tuple(notices),
         problem=problem,
+        rule=rule,
     )
 
 
@@ -99,6 +133,14 @@ def gaussian_classifier(problem: GivenProblem) -> Gaussian:
     sigmas = {given.covariance: Covariance(np.array(given.covariance, float)) for given in problem.classes}
     normals = tuple(Normal(np.array(given.mean, float), sigmas[given.covariance]) for given in problem.classes)
     return Gaussian(np.array(problem.priors, float), normals, float(problem.shared))
+
+
+def _mixture_classifier(problem: GivenProblem) -> GaussianMixture:
+    mixtures = []
+    for given in problem.classes:
+        weights, normals = zip(*given.gaussian.density().components(), strict=True)
+        mixtures.append(Mixture(np.array(weights), normals))
+    return GaussianMixture(np.array(problem.priors, float), tuple(mixtures))
 
 
 def _naive_bayes_classifier(problem: GivenProblem) -> NaiveBayes:

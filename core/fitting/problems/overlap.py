@@ -1,4 +1,4 @@
-"""How much Gaussian classes overlap: the share of points that even Bayes' rule gets wrong.
+"""Where Gaussian classes, or mixtures, are decided on a line, and how much they overlap in any dimension.
 
 error = 1 − ∫ max_k P(C_k) p(x | C_k) dx
 """
@@ -6,6 +6,7 @@ error = 1 − ∫ max_k P(C_k) p(x | C_k) dx
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, count, pairwise
 from math import copysign, erfc, inf, log, sqrt
@@ -15,6 +16,10 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...libraries import scipy_special
+from ...models.bayes import Bayes
+from ...models.decision import Decision
+from ...models.densities.mixture import log_sum_exp
+from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...progress import advance
 
@@ -22,6 +27,8 @@ ACCURACY = 0.0005  # of an error that is integrated numerically
 REPEATS = 12  # shifted copies of the points, whose disagreement measures the accuracy
 BATCH = 1024  # points of each copy
 MOST_BATCHES = 1024
+REACH = 40  # standard deviations from a mean, beyond which no threshold is sought by bisection
+RULED_OUT = -1e300  # stands for the log of a prior of 0, which would make products undefined
 GENERATOR = 17797  # of a Korobov lattice
 
 
@@ -33,57 +40,41 @@ class Region(NamedTuple):
     choice: int
 
 
-def has_closed_form(gaussian: Gaussian) -> bool:
-    possible = np.flatnonzero(gaussian.priors)
-    shared = gaussian.covariance(possible[0]).equals(gaussian.covariance(possible[-1]))
-    return gaussian.means.shape[1] == 1 or (len(possible) <= 2 and shared)
-
-
-def overlap(gaussian: Gaussian) -> float:
-    """The Bayes error. It is exact if it `has_closed_form`, and otherwise within ACCURACY."""
-    possible = np.flatnonzero(gaussian.priors).tolist()
-    if len(possible) == 1:
-        return 0.0
-    if gaussian.means.shape[1] == 1:
-        regions = line_regions(gaussian)
-        masses = region_masses(gaussian, regions)
-        wrong = np.arange(len(masses))[:, None] != [region.choice for region in regions]
-        return float(masses[wrong].sum())
-    if has_closed_form(gaussian):
-        return _two_with_one_sigma(gaussian, *possible)
-    return integrate_risk(gaussian)
-
-
 def normal_cdf(z: float) -> float:
     """Φ(z)"""
     return 0.5 * erfc(-z / sqrt(2))
 
 
-def _two_with_one_sigma(gaussian: Gaussian, first: int, second: int) -> float:
-    """In either class z is normal, with variance Δ² and mean ln (P_1 / P_2) ± Δ²/2. Δ is the Mahalanobis distance."""
-    p_1, p_2 = gaussian.priors[[first, second]].tolist()
-    gap = gaussian.means[[first]] - gaussian.means[[second]]
-    delta = sqrt(gaussian.covariance(first).squared_distances(gap)[0])
-    if delta == 0:
-        return float(min(p_1, p_2))
-    shift = log(p_1 / p_2) / delta
-    return float(p_1 * normal_cdf(-delta / 2 - shift) + p_2 * normal_cdf(-delta / 2 + shift))
+def component_counts(bayes: Bayes) -> list[int]:
+    """Of each class. A Gaussian is a mixture of one."""
+    return [len(density.components()) for density in bayes.densities]
+
+
+def _normals(bayes: Bayes) -> list[Normal]:
+    return [normal for density in bayes.densities for _weight, normal in density.components()]
 
 
 # One dimension
 
 
-def line_regions(gaussian: Gaussian) -> list[Region]:
-    """From left to right, where each class is the most probable."""
-    return regions_between(gaussian, sorted(set(crossings(gaussian))), lambda scores: scores.argmax(axis=1))
+def decision_regions(line: Bayes, decision: Decision) -> list[Region]:
+    """From left to right, where each class is decided, or the point is DECLINED."""
+    if isinstance(line, Gaussian) and len(line.priors) == 2:
+        cuts = [x for z in decision.thresholds(0, 1) for x in crossings(line, z)]
+    elif isinstance(line, Gaussian) and not decision.by_risk:
+        cuts = crossings(replace(line, priors=line.priors * decision.costs))
+    else:
+        cuts = _thresholds_by_bisection(line, decision)
+    return _regions_between(line, sorted(set(cuts)), decision)
 
 
-def regions_between(gaussian: Gaussian, cuts: Sequence[float], choose: Callable[[Floats], Integers]) -> list[Region]:
-    """The intervals between the cuts, with what is chosen from the scores in each. Like neighbours become one."""
-    reach = float(max(abs(gaussian.means).max(), *map(abs, cuts), *deviations(gaussian)))
+def _regions_between(line: Bayes, cuts: Sequence[float], decision: Decision) -> list[Region]:
+    """The intervals between the cuts, with what is decided in each. Like neighbours become one."""
+    means = [abs(normal.mean[0]) for normal in _normals(line)]
+    reach = float(max(*means, *map(abs, cuts), *deviations(line)))
     ends = [cuts[0] - reach, *cuts, cuts[-1] + reach] if cuts else [-reach, 1.5 * reach]
     middles = np.array([[(low + high) / 2] for low, high in pairwise(ends)])
-    choices = choose(gaussian.scores(middles)).tolist()
+    choices = decision.choose(line.scores(middles).T).tolist()
     regions: list[Region] = []
     for (low, high), choice in zip(pairwise([-inf, *cuts, inf]), choices, strict=True):
         if regions and regions[-1].choice == choice:
@@ -92,8 +83,9 @@ def regions_between(gaussian: Gaussian, cuts: Sequence[float], choose: Callable[
     return regions
 
 
-def deviations(gaussian: Gaussian) -> list[float]:
-    return [sqrt(normal.covariance.variances[0]) for normal in gaussian.densities]
+def deviations(line: Bayes) -> list[float]:
+    """Of every component."""
+    return [sqrt(normal.covariance.variances[0]) for normal in _normals(line)]
 
 
 def crossings(gaussian: Gaussian, z: float = 0.0) -> list[float]:
@@ -121,44 +113,99 @@ def crossings(gaussian: Gaussian, z: float = 0.0) -> list[float]:
     return xs
 
 
-def region_masses(gaussian: Gaussian, regions: Sequence[Region]) -> Floats:
-    """(K, regions): the probability that a point is of each class and falls in each region."""
-    masses = np.empty((len(gaussian.priors), len(regions)))
-    for k, (mu, sigma) in enumerate(zip(gaussian.means[:, 0].tolist(), deviations(gaussian), strict=True)):
-        for at, region in enumerate(regions):
-            low = (region.low - mu) / sigma
-            high = (region.high - mu) / sigma
-            # A far right tail would be rounded away beside 1, so its mirror image is taken.
-            share = normal_cdf(-low) - normal_cdf(-high) if low > 0 else normal_cdf(high) - normal_cdf(low)
-            masses[k, at] = gaussian.priors[k] * share
-    return masses
+def _thresholds_by_bisection(line: Bayes, decision: Decision) -> list[float]:
+    """The risk of three or more classes is a sum, and so is a mixture. Their thresholds have no formula."""
+    normals = tuple(_normals(line))
+    priors = np.repeat(line.priors, component_counts(line))
+    weights = [weight for density in line.densities for weight, _normal in density.components()]
+    components = Gaussian(priors * weights, normals)
+    steps = np.linspace(-REACH, REACH, 20 * REACH + 1)
+    around_means = components.means + np.outer(deviations(line), steps)
+    grid = np.unique([*around_means.ravel(), *crossings(components)])
+
+    def decide(_lines: Integers, xs: Floats) -> Integers:
+        batches = np.array_split(xs[:, None], len(xs) // 2**14 + 1)
+        return np.concatenate([decision.choose(line.scores(batch).T) for batch in batches])
+
+    return changes_between(grid[None], decide, halvings=50).places.tolist()
+
+
+class Changes(NamedTuple):
+    """The places on some lines at which the decision changes. Each of these has an entry for every change."""
+
+    lines: Integers
+    places: Floats
+    before: Integers
+    after: Integers
+
+
+def changes_between(probes: Floats, decide: Callable[[Integers, Floats], Integers], halvings: int) -> Changes:
+    """`probes` (lines, n) are places in order along each line, and `decide` takes lines and a place on each."""
+    lines = np.indices(probes.shape)[0]
+    choices = decide(lines.ravel(), probes.ravel()).reshape(probes.shape)
+
+    # Intervals, with the choice at each end. One whose ends differ holds a change, and is halved.
+    differs = choices[:, :-1] != choices[:, 1:]
+    lines = lines[:, 1:][differs]
+    low = probes[:, :-1][differs]
+    high = probes[:, 1:][differs]
+    before = choices[:, :-1][differs]
+    after = choices[:, 1:][differs]
+    for _halving in range(halvings if len(lines) else 0):
+        middle = (low + high) / 2
+        choice = decide(lines, middle)
+        left = before != choice
+        right = choice != after
+        lines = np.concatenate([lines[left], lines[right]])
+        low = np.concatenate([low[left], middle[right]])
+        high = np.concatenate([middle[left], high[right]])
+        before = np.concatenate([before[left], choice[right]])
+        after = np.concatenate([choice[left], after[right]])
+    return Changes(lines, (low + high) / 2, before, after)
+
+
+def region_shares(line: Bayes, regions: Sequence[Region]) -> Floats:
+    """(K, regions): the share of each class that falls in each region."""
+    shares = np.zeros((len(line.priors), len(regions)))
+    for k, density in enumerate(line.densities):
+        for weight, normal in density.components():
+            mu = float(normal.mean[0])
+            sigma = sqrt(normal.covariance.variances[0])
+            for at, region in enumerate(regions):
+                low = (region.low - mu) / sigma
+                high = (region.high - mu) / sigma
+                # A far right tail would be rounded away beside 1, so its mirror image is taken.
+                share = normal_cdf(-low) - normal_cdf(-high) if low > 0 else normal_cdf(high) - normal_cdf(low)
+                shares[k, at] += weight * share
+    return shares
 
 
 # Any dimension
 
 
-def integrate_risk(gaussian: Gaussian, losses: Floats | None = None) -> float:
-    """The mean of 1 − max_k P(C_k | x) over evenly spread points of each class, with more until it is accurate.
+def integrate_risk(bayes: Bayes, losses: Floats) -> float:
+    """The mean of the least conditional risk over evenly spread points of each class, with more until it is accurate.
 
-    Unlike a count of mistakes, that is continuous in x, so it settles far sooner. With losses (K, A) of size
-    up to 1, it is the mean of the least conditional risk.
+    Unlike a count of mistakes, that is continuous in x, so it settles far sooner. No loss (K, A) is above 1 in size.
     """
-    possible = np.flatnonzero(gaussian.priors).tolist()
-    width = gaussian.means.shape[1]
-    coefficients = [_score_coefficients(gaussian, k, possible) for k in possible]
-    priors = gaussian.priors[possible]
-    if losses is not None:
-        losses = losses[possible]
+    sources = []  # the components that points are drawn from, each with its share of all points
+    for prior, density in zip(bayes.priors, bayes.densities, strict=True):
+        sources += [(prior * weight, normal) for weight, normal in density.components() if prior]
+    priors = np.array([share for share, _normal in sources])
+    width = len(sources[0][1].mean)
+    rows, columns = np.triu_indices(width + 1)
+    occurrences = np.where(rows == columns, 1, 2)  # a term off the diagonal occurs twice
+    coefficients = [occurrences * score_forms(bayes, normal)[:, rows, columns] for _share, normal in sources]
 
-    sums = np.zeros((len(possible), REPEATS))
-    batches = np.zeros(len(possible), int)
-    uncertain = np.arange(len(possible))  # the classes whose points are doubled next
+    sums = np.zeros((len(sources), REPEATS))
+    batches = np.zeros(len(sources), int)
+    uncertain = np.arange(len(sources))  # those whose points are doubled next
     for doubling in count():
         for at, k in enumerate(uncertain.tolist()):
             doubled = max(1, 2 * batches[k])
             for batch in range(batches[k], doubled):
                 advance(1 - 0.5**doubling * (1 - 0.5 * at / len(uncertain)))  # a round takes half of what is left
-                risks = _least_risks(coefficients[k] @ _monomials(width, batch), losses)
+                risks = _least_risks(class_scores(bayes, coefficients[k] @ _monomials(width, batch)), losses)
                 sums[k] += risks.reshape(REPEATS, BATCH).mean(axis=1)
             batches[k] = doubled
         shares = priors[:, None] * sums / batches[:, None]
@@ -170,42 +217,59 @@ def integrate_risk(gaussian: Gaussian, losses: Floats | None = None) -> float:
     return float(shares.sum(axis=0).mean())
 
 
-def _least_risks(scores: Floats, losses: Floats | None) -> Floats:
+def _least_risks(scores: Floats, losses: Floats) -> Floats:
     """(N,): the conditional risk of the best decision, from scores (K, N), which are overwritten."""
     scores -= scores.max(axis=0)
     np.maximum(scores, -50, out=scores)
     odds = np.exp(scores, out=scores)  # against the most probable class
-    total = odds.sum(axis=0)
-    if losses is None:
-        return (total - 1) / total
-    return (losses.T @ odds).min(axis=0) / total
+    return (losses.T @ odds).min(axis=0) / odds.sum(axis=0)
 
 
-def _score_coefficients(gaussian: Gaussian, k: int, classes: Sequence[int]) -> Floats:
-    """Each class's ln P(C) p(x | C) at x = μ_k + L_k u, as its coefficients of 1, the u_i and the u_i u_j."""
+def log_density_form(normal: Normal, within: Normal) -> Floats:
+    """The matrix F with ln normal(x) = (1, u)ᵀ F (1, u), where u is standard within the other: x = μ + L u."""
+    # x − μ_normal is (1, u) times a matrix: the row μ − μ_normal above the rows of Lᵀ.
+    axes = within.covariance.unwhiten(np.eye(len(within.mean)))
+    white = normal.covariance.whiten(np.vstack([within.mean - normal.mean, axes]))
+    form = -(white @ white.T) / 2
+    form[0, 0] += normal.log_peak
+    return form
+
+
+def score_forms(bayes: Bayes, within: Normal) -> Floats:
+    """The same for ln P(C) π N(x), for each component of each class."""
     advance(0.0)  # a chance to cancel
-    width = gaussian.means.shape[1]
-    upper = np.triu_indices(width + 1)
-    # x − μ_j is (1, u) times a matrix: the row μ_k − μ_j above the rows of L_kᵀ.
-    axes = gaussian.covariance(k).unwhiten(np.eye(width))
-    rows = []
-    for j in classes:
-        white = gaussian.covariance(j).whiten(np.vstack([gaussian.means[k] - gaussian.means[j], axes]))
-        form = -(white @ white.T) * (1 - np.eye(width + 1) / 2)  # a term off the diagonal occurs twice
-        form[0, 0] += gaussian.log_priors[j] + gaussian.densities[j].log_peak
-        rows.append(form[upper])
-    return np.array(rows)
+    forms = []
+    for log_prior, density in zip(bayes.log_priors.clip(min=RULED_OUT), bayes.densities, strict=True):
+        for weight, normal in density.components():
+            form = log_density_form(normal, within)
+            form[0, 0] += log_prior + log(weight)
+            forms.append(form)
+    return np.array(forms)
+
+
+def class_scores(bayes: Bayes, scores: Floats) -> Floats:
+    """From the components' scores (components, N) to the classes' (K, N)."""
+    if len(scores) == len(bayes.priors):
+        return scores
+    by_class = np.split(scores, np.cumsum(component_counts(bayes))[:-1])
+    return np.array([log_sum_exp(own) for own in by_class])
 
 
 @lru_cache(maxsize=4)
 def _monomials(width: int, batch: int) -> Floats:
-    """1, the u_i and the u_i u_j, for a batch of points u that are spread evenly under a standard Gaussian."""
+    """1, the u_i and the u_i u_j, for a batch of standard points u."""
+    points = np.vstack([np.ones(REPEATS * BATCH), standard_points(width, batch).T])
+    first, second = np.triu_indices(width + 1)
+    return points[first] * points[second]
+
+
+@lru_cache(maxsize=4)
+def standard_points(width: int, batch: int) -> Floats:
+    """(REPEATS × BATCH, width): shifted copies of points that are spread evenly under a standard Gaussian."""
     # A lattice fills the unit cube evenly, and so does each doubling of it when its points are taken with their
     # binary digits reversed. Folding the cube joins its opposite faces.
     numbers = np.arange(batch * BATCH, (batch + 1) * BATCH)
     reversed_digits = sum((numbers >> digit & 1) / 2 ** (digit + 1) for digit in range(20))
     steps = np.array([pow(GENERATOR, d, 2**20) for d in range(width)])[:, None, None] * reversed_digits
     cube = (steps + np.random.default_rng(0).random((width, REPEATS, 1))).reshape(width, -1) % 1
-    points = np.vstack([np.ones(REPEATS * BATCH), scipy_special.ndtri(abs(2 * cube - 1).clip(1e-12, 1 - 1e-12))])
-    first, second = np.triu_indices(width + 1)
-    return points[first] * points[second]
+    return scipy_special.ndtri(abs(2 * cube - 1).clip(1e-12, 1 - 1e-12)).T

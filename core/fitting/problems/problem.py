@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ...data.columns import styled
 from ...data.dataset import Column, Dataset
 from ...language import N_
 from ...models.covariance import Covariance
+from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...notices import Refusal
 
@@ -48,8 +49,20 @@ class GivenGaussian(Generic[Real]):
     def in_floats(self) -> bool:
         return any(isinstance(value, float) for value in self.mean)
 
+    @property
+    def components(self) -> tuple[Component, ...]:
+        """It is a mixture of one."""
+        return (Component(Fraction(1), self),)
+
     def density(self) -> Normal:
         return Normal(np.array(self.mean, float), Covariance(np.array(self.covariance, float)))
+
+    def right_of(self, others: Sequence[GivenGaussian[Any]]) -> GivenGaussian[Any]:
+        """Moved along the first feature, to about three standard deviations beyond all of these."""
+        deviation = float(self.covariance[0][0]) ** 0.5
+        gap = Fraction(f"{3 * deviation:.1g}")
+        rightmost = max(other.mean[0] for other in others)
+        return GivenGaussian((rightmost + gap, *self.mean[1:]), self.covariance)
 
     def marginal(self, features: Sequence[int]) -> GivenGaussian[Real]:
         """The Gaussian of these features alone: their entries of μ, and their rows and columns of Σ."""
@@ -58,16 +71,55 @@ class GivenGaussian(Generic[Real]):
         return GivenGaussian(mean, covariance)
 
 
+class Component(NamedTuple):
+    weight: Fraction
+    gaussian: GivenGaussian[Any]
+
+
+@dataclass(frozen=True)
+class GivenMixture:
+    """A weighted sum of two or more Gaussians, in fractions. Its mean and covariance are those of the whole."""
+
+    components: tuple[Component, ...]
+
+    in_floats: ClassVar[bool] = False
+
+    @property
+    def mean(self) -> Vector:
+        return tuple(sum(weight * np.array(gaussian.mean) for weight, gaussian in self.components))
+
+    @property
+    def covariance(self) -> tuple[Vector, ...]:
+        """Σ_m π_m (Σ_m + (μ_m − μ)(μ_m − μ)ᵀ)"""
+        parts = []
+        for weight, gaussian in self.components:
+            gap = np.array(gaussian.mean) - self.mean
+            parts.append(weight * (np.array(gaussian.covariance) + np.outer(gap, gap)))
+        return tuple(map(tuple, np.sum(parts, axis=0)))
+
+    def density(self) -> Mixture:
+        weights = np.array([weight for weight, _gaussian in self.components], float)
+        return Mixture(weights, tuple(gaussian.density() for _weight, gaussian in self.components))
+
+    def marginal(self, features: Sequence[int]) -> GivenMixture:
+        return GivenMixture(tuple(Component(weight, own.marginal(features)) for weight, own in self.components))
+
+
+def mixture_of(components: Sequence[Component]) -> GivenGaussian[Any] | GivenMixture:
+    """One component is a plain Gaussian."""
+    return components[0].gaussian if len(components) == 1 else GivenMixture(tuple(components))
+
+
 NO_GAUSSIAN: GivenGaussian[Fraction] = GivenGaussian((), ())
 
 
 @dataclass(frozen=True)
 class GivenClass:
-    """A prior, with either a Gaussian or a table of probabilities for each feature."""
+    """A prior, with either a Gaussian, or a mixture of them, or a table of probabilities for each feature."""
 
     name: str
     prior: Fraction  # a weight: the priors need not add up to 1
-    gaussian: GivenGaussian[Any] = NO_GAUSSIAN  # in fractions, in a problem
+    gaussian: GivenGaussian[Any] | GivenMixture = NO_GAUSSIAN  # in fractions, in a problem
     probabilities: tuple[Vector, ...] = ()  # for each feature, P(value | class) in the order of its levels
 
     @property
@@ -78,11 +130,27 @@ class GivenClass:
     def covariance(self) -> tuple[Vector, ...]:
         return self.gaussian.covariance
 
-    def with_mean(self, mean: Vector) -> GivenClass:
-        return replace(self, gaussian=GivenGaussian(mean, self.covariance))
+    @property
+    def components(self) -> tuple[Component, ...]:
+        return self.gaussian.components
+
+    def with_components(self, components: Sequence[Component]) -> GivenClass:
+        return replace(self, gaussian=mixture_of(components))
+
+    def with_each_gaussian(self, change: Callable[[GivenGaussian[Any]], GivenGaussian[Any]]) -> GivenClass:
+        return self.with_components([Component(weight, change(gaussian)) for weight, gaussian in self.components])
+
+    def with_component(self, m: int, gaussian: GivenGaussian[Any]) -> GivenClass:
+        components = list(self.components)
+        components[m] = components[m]._replace(gaussian=gaussian)
+        return self.with_components(components)
+
+    def with_weights(self, weights: Sequence[Fraction]) -> GivenClass:
+        return self.with_components(list(map(Component, weights, (own.gaussian for own in self.components))))
 
     def with_covariance(self, covariance: tuple[Vector, ...]) -> GivenClass:
-        return replace(self, gaussian=GivenGaussian(self.mean, covariance))
+        """For every component."""
+        return self.with_each_gaussian(lambda gaussian: replace(gaussian, covariance=covariance))
 
     def marginal(self, features: Sequence[int]) -> GivenClass:
         """Its distribution over these features alone."""
@@ -106,8 +174,24 @@ class GivenProblem:
 
     @property
     def shared(self) -> bool:
-        """Whether the classes are Gaussians with one Σ."""
-        return not self.levels and len({given.covariance for given in self.classes}) == 1
+        """Whether the classes are Gaussians, or mixtures of them, with one Σ."""
+        return not self.levels and len({gaussian.covariance for gaussian in self.gaussians}) == 1
+
+    @property
+    def gaussians(self) -> list[GivenGaussian[Any]]:
+        """Every component of every class."""
+        return [gaussian for given in self.classes for _weight, gaussian in given.components]
+
+    @property
+    def has_mixtures(self) -> bool:
+        return any(isinstance(given.gaussian, GivenMixture) for given in self.classes)
+
+    @property
+    def model_name(self) -> str:
+        """Of the model that has such distributions."""
+        if self.levels:
+            return "naive-bayes"
+        return "mixture" if self.has_mixtures else "gaussian"
 
     @property
     def priors(self) -> Vector:
@@ -164,10 +248,8 @@ class GivenProblem:
             uniform = [(Fraction(1, len(values)),) * len(values) for values in self.levels]
             added = replace(added, probabilities=tuple(uniform))
         else:
-            deviation = float(added.covariance[0][0]) ** 0.5
-            gap = Fraction(f"{3 * deviation:.1g}")
-            rightmost = max(given.mean[0] for given in self.classes)
-            added = added.with_mean((rightmost + gap, *self.classes[0].mean[1:]))
+            like = GivenGaussian(self.gaussians[0].mean, self.gaussians[-1].covariance)
+            added = replace(added, gaussian=like.right_of(self.gaussians))
         others = self.with_priors([prior * (1 - share) for prior in self.priors])
         return replace(self, classes=(*others.classes, added))
 
@@ -178,3 +260,18 @@ def shares_of(weights: Sequence[Fraction]) -> Vector:
     if total == 0:
         return tuple(Fraction(1, len(weights)) for _weight in weights)
     return tuple(Fraction(weight, total) for weight in weights)
+
+
+def with_share(shares: Sequence[Fraction], at: int, share: Fraction, kept: Collection[int] = ()) -> list[Fraction]:
+    """One share is set, and the others divide the rest in their old proportions. Those `kept` stay if they can."""
+    others = [k for k in range(len(shares)) if k != at]
+    fixed = [k for k in others if k in kept]
+    if fixed == others or share + sum(shares[k] for k in fixed) > 1:
+        fixed = []
+    free = [k for k in others if k not in fixed]
+    left = 1 - share - sum(shares[k] for k in fixed)
+    changed = list(shares)
+    changed[at] = share
+    for k, part in zip(free, shares_of([shares[k] for k in free]), strict=True):
+        changed[k] = left * part
+    return changed

@@ -55,7 +55,7 @@ def _check_settings(problem: GivenProblem, spec: ModelSpec) -> None:
     for name in names:
         if name not in problem.class_names:
             raise unknown_choice("class", name, problem.class_names)
-    own_model = "naive-bayes" if problem.levels else "gaussian"
+    own_model = problem.model_name
     if spec.model not in (own_model, "gaussian"):  # the latter is the default
         raise nothing_to_fit(spec.model)
 

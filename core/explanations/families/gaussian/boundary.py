@@ -15,7 +15,7 @@ from ....language import _, join_sentences
 from ....models.gaussian import Gaussian
 from ...arithmetic import Addend, bracket_negative, equal, explain, full_matrix, scalar, sum_terms, times, total
 from ...fractions import with_decimal
-from ...losses import threshold_formula
+from ...losses import threshold_formula, weighs_errors
 from ...notation import A, B, W
 from ...steps import DerivationStep
 from .expansion import LogOdds, about_variables, constant_parts
@@ -32,7 +32,10 @@ def boundary_step(z: LogOdds) -> DerivationStep:
     formulas = [r"w\cdot x+b=0" if z.one_sigma else r"x^{T}Ax+w\cdot x+b=0"]
     lines = []
     right = sum_terms(constant_parts(threshold))
-    if float(threshold):
+    if float(threshold) and not weighs_errors(subject.model):
+        words = [_("The decision changes where z equals the rule's threshold t.")]
+        formulas = [formulas[0][:-1] + "t"]
+    elif float(threshold):
         words = [_("The two mistakes have different losses, so both decisions have the same risk at z = t, not at 0.")]
         formulas = ["t=" + threshold_formula(subject.model.symbols), formulas[0][:-1] + "t"]
         words.append(subject.model.symbols.loss_meaning)
@@ -108,8 +111,9 @@ def _roots(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) 
     c = float(constant)
     gaussian = z.normals.gaussian
     pair = list(z.pair)
-    weights = gaussian.priors[pair] * [1, math.exp(float(threshold))]
-    roots = sorted(crossings(Gaussian(weights, tuple(gaussian.densities[k] for k in pair))))
+    roots = sorted(
+        crossings(Gaussian(gaussian.priors[pair], tuple(gaussian.densities[k] for k in pair)), float(threshold))
+    )
     # From the roots, since w² − 4Ab cancels badly far from the origin.
     discriminant = (a * (roots[-1] - roots[0])) ** 2 if len(roots) == 2 else float(total(w * w, -4 * a * c))
     delta = Symbol("Δ")

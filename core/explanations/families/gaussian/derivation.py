@@ -43,7 +43,6 @@ from ...steps import (
     sigmoid_step,
 )
 from . import expansion
-from .bayes_error import gaussian_error_step
 from .boundary import boundary_step
 from .estimates import estimate_steps
 from .expansion import MOST_EXPANDED, LogOdds, log_odds_of
@@ -71,8 +70,6 @@ def gaussian_steps(subject: Subject, gaussian: Gaussian) -> Iterator[DerivationS
     elif subject.model.is_estimated:
         yield from estimate_steps(normals)
     yield from decision_steps(normals)
-    if not subject.model.is_estimated:
-        yield gaussian_error_step(normals)
     fisher = fisher_step(normals)
     if fisher:
         yield fisher

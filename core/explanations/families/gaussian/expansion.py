@@ -31,6 +31,7 @@ from ...arithmetic import (
 )
 from ...digits import Digits
 from ...fractions import ln
+from ...losses import weighs_errors
 from ...notation import XT, X, Z, is_indexed
 from ...steps import line, prior_odds
 from .normals import INVERSE, Normals, NormalsInFractions
@@ -186,18 +187,22 @@ class LogOddsInFractions(LogOdds):
         return self.exact.b
 
     @cached_property
-    def threshold(self) -> WithLogs:
+    def threshold(self) -> WithLogs | float:
         decision = self.normals.subject.model.decision
         value = decision.threshold(*self.pair)
         if not math.isfinite(value) or not value:
             return WithLogs(Fraction(0))
+        if not weighs_errors(self.normals.subject.model):  # a problem's rule gives it, not a ratio of losses
+            return value
         a, b = self.pair
         loss = fractions(decision.losses)
         odds = (loss[b, a] - loss[b, b]) / (loss[a, b] - loss[a, a])
         return WithLogs.of(Fraction(0), (Fraction(1), odds))
 
     @property
-    def b_less_threshold(self) -> WithLogs:
+    def b_less_threshold(self) -> WithLogs | float:
+        if not isinstance(self.threshold, WithLogs):
+            return float(self.b) - self.threshold
         subtracted = [(-factor, argument) for factor, argument in self.threshold.logs]
         return WithLogs(self.b.rational, (*self.b.logs, *subtracted))
 

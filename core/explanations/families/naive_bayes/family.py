@@ -39,7 +39,6 @@ from ...steps import (
     shown_classes,
     sigmoid_step,
 )
-from ..gaussian.bayes_error import table_error_step
 from ..gaussian.derivation import decision_steps
 from ..gaussian.normals import normals_of
 from .saved import SavedNaiveBayesFit
@@ -147,8 +146,6 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             yield from decision_steps(normals_of(subject, gaussian, factors[0].positions, "diagonal"))
         elif len(self.model.classes) > 1:
             yield from self._decision_steps(subject, example)
-        if not self.model.is_estimated:
-            yield table_error_step(subject)
         yield from cross_entropy_steps(subject)
 
     def _product_step(self, subject: Subject, example: ExampleRow) -> DerivationStep:

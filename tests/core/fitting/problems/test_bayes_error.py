@@ -68,8 +68,8 @@ def test_concentric_gaussians_agree_with_the_chi_squared_distribution(width):
     problem = gaussians((0.5, [0] * width, np.eye(width)), (0.5, [0] * width, 2 * np.eye(width)))
     squared_radius = 2 * width * np.log(2)
     expected = (stats.chi2.sf(squared_radius, width) + stats.chi2.cdf(squared_radius / 2, width)) / 2
-    assert not errors.bayes_error(problem).exact
-    assert bayes_error(problem) == pytest.approx(expected, abs=0.0005)
+    assert errors.bayes_error(problem).exact
+    assert bayes_error(problem) == pytest.approx(expected, abs=1e-11)
 
 
 def test_features_that_tell_nothing_change_neither_error_nor_risk():
