@@ -21,6 +21,7 @@ from ..notices import Notice, Refusal
 
 MapKind = Literal["posterior", "regions", "class", "likelihood", "evidence"]
 Layer = Literal["map", "boundary", "means", "ellipses", "arrow", "points", "errors", "test"]
+ScaleKind = Literal["linear", "units", "transformed"]
 PictureKind = Literal["plane", "projection", "surface"]
 SheetKind = Literal["samples", "means", "variances", "directions", "components", "weights", "mistakes", "atypical"]
 ReportSection = Literal[
@@ -110,6 +111,7 @@ class View:
     axes: tuple[str, ...] = ()  # the features on the canvas; the first two in use if these are not
     fisher: bool = False  # show Fisher's discriminant plane instead
     principal: bool = False  # show the plane of principal components instead of either
+    scale: ScaleKind = "linear"  # of an axis whose feature is transformed; the other two are spaced as the transform
     bounds: Bounds | None = None  # None: a drawing's frame, or all of a table's rows
     map: MapKind = "posterior"
     hidden: frozenset[Layer] = frozenset({"test"})

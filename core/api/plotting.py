@@ -31,6 +31,7 @@ from ..plane.maps import offered_maps
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE
 from ..plane.resamples import why_no_resamples
 from ..plane.scene import Scene
+from ..plane.scales import NO_SCALE, SCALE_TITLES
 from .arguments import check_choice, check_type, matched_to
 from .keywords import with_keywords
 
@@ -72,6 +73,8 @@ def plot(model: Model, data: Dataset | None = None, ax: Axes | None = None, **op
         document = document.holding(data, model.problem)
         view = replace(view, equal_scales=problem_view(model.problem).equal_scales)
     scene = build_scene(Analysis(document, model), view)
+    if view.scale != "linear" and not scene.plane.scales:
+        raise Refusal("bad-setting", NO_SCALE)
     if view.principal and scene.plane.projection is None:
         raise Refusal("bad-setting", NO_PRINCIPAL_PLANE)
     if view.fisher and scene.plane.projection is None:
@@ -166,6 +169,7 @@ def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
         check_choice("axes", name, model.inputs)
     for layer in options["hide"]:
         check_choice("hide", layer, [name for name in LAYERS if name != "test"])
+    check_choice("scale", options["scale"], tuple(SCALE_TITLES))
     check_choice("map", options["map"], offered_maps(model))
     shown_class = model.classes[0] if options["of"] is None else name_of(options["of"])
     check_choice("of", shown_class, model.classes)
@@ -177,6 +181,7 @@ def _view(model: Model, data: Dataset, options: Mapping[str, Any]) -> View:
         principal=options["principal"],
         map=options["map"],
         fade=options["fade"],
+        scale=options["scale"],
         selected=data.class_names.index(shown_class),
         hidden=frozenset({"test", *options["hide"]}),
     )

@@ -24,6 +24,7 @@ from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE, principal_projectio
 from ..plane.projection import why_no_projection
 from ..plane.relief import why_no_relief
 from ..plane.resamples import why_no_resamples
+from ..plane.scales import NO_SCALE
 from .arguments import check_output, open_and_fit
 from .terminal import print_notices, progress
 
@@ -38,6 +39,7 @@ PLANE_FLAGS: tuple[str, ...] = (
     "map",
     "resample",
     "fade",
+    "scale",
     "gallery",
     "models",
 )
@@ -124,6 +126,8 @@ def _subject(arguments: Namespace, analysis: Analysis, view: View) -> Subject:
         reason = why_no_relief(scene)
     if arguments.resample and not reason:
         reason = why_no_resamples(scene)
+    if arguments.scale not in (None, "linear") and not scene.plane.scales:
+        reason = _(NO_SCALE)
     if reason:
         raise Refusal("bad-setting", "{reason}", reason=plain_notice(reason))
 
@@ -173,6 +177,10 @@ def _with_plane(arguments: Namespace, view: View, analysis: Analysis) -> View:
         if arguments.functions and plane.functions[: len(functions)] != functions:
             raise Refusal("bad-setting", N_("The last canonical function is number {count}."), count=len(plane.shares))
         view = replace(view, functions=functions)
+    if arguments.scale not in (None, view.scale):
+        view = replace(view, scale=arguments.scale, bounds=None)
+    if arguments.scale not in (None, "linear") and not (fisher or principal):
+        view = replace(view, fisher=False, principal=False)
     if arguments.loadings is not None:
         view = replace(view, loadings=arguments.loadings)
     return view

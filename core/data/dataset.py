@@ -241,11 +241,13 @@ class Dataset:
         return replace(self, blocks=(*self.blocks[:at], Block(new_values, new_labels), *self.blocks[at + 1 :]))
 
     def shifted(self, rows: Integers, shift: Floats) -> Dataset:
-        """With a vector (D,) added to these rows."""
+        """With a vector (D,) added to these rows, or (n, D) with one for each of them, first to last."""
         blocks = list(self.blocks)
+        shifts = np.broadcast_to(shift, (len(rows), len(self.columns)))
         for at, within in self._by_block(rows):
             values = blocks[at].values.copy()
-            values[within] += shift
+            values[within] += shifts[: len(within)]
+            shifts = shifts[len(within) :]
             blocks[at] = Block(values, blocks[at].labels)
         return replace(self, blocks=tuple(blocks))
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..analysis.analysis import Analysis
-from ..analysis.document import Bounds, ProblemDocument, View
-from ..arrays import Floats
+from ..analysis.document import Bounds, ProblemDocument, ScaleKind, View
+from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..content.numbers import feature_symbol
 from ..data.dataset import Column, Dataset
@@ -19,6 +19,7 @@ from ..fitting.problems.problem import GivenProblem
 from .fisher import FisherPlane, fisher_projection
 from .likelihoods import Likelihoods
 from .principal import principal_projection
+from .scales import Scale, Ticks
 
 Categories = tuple[tuple[float, str], ...]  # the place and the name of each; none on a continuous axis
 MOST_NUMBERS = 50  # a numeric column with more categories than this keeps a continuous axis
@@ -41,6 +42,7 @@ class Plane:
     projection: FisherPlane | Likelihoods | None = None
     categories: tuple[Categories, ...] = ()  # by axis
     given: Bounds | None = None  # for a problem, which has no rows: the part that shows its distributions
+    scales: Mapping[int, Scale] = field(default_factory=dict)  # by axis, for those that are not linear
 
     @property
     def line(self) -> bool:
@@ -50,7 +52,7 @@ class Plane:
     @property
     def plain(self) -> bool:
         """Whether a place on the plane is simply two numeric cells."""
-        return self.projection is None and not self.line and not any(self.categories)
+        return self.projection is None and not self.line and not any(self.categories) and not self.scales
 
     @property
     def editable(self) -> bool:
@@ -68,7 +70,7 @@ class Plane:
         projection: object = self.projection
         if isinstance(projection, FisherPlane):
             projection = projection.directions.tobytes()
-        return self.columns, self.positions, self.categories, projection
+        return self.columns, self.positions, self.categories, projection, self._functions
 
     @property
     def meaning(self) -> object:
@@ -76,7 +78,11 @@ class Plane:
         axes: object = self.projection and self.titles
         if isinstance(self.projection, FisherPlane):
             axes = type(self.projection), self.projection.functions, self.projection.names
-        return self.columns, [len(cells) > 0 for cells in self.categories], axes
+        return self.columns, [len(cells) > 0 for cells in self.categories], axes, self._functions
+
+    @property
+    def _functions(self) -> tuple[tuple[int, str], ...]:
+        return tuple((axis, scale.function) for axis, scale in self.scales.items())
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -86,7 +92,30 @@ class Plane:
             first, second = map(self.projection.title, self.projection.functions)
             return first, second
         names = [feature_symbol(column.name) for column in self.columns] + ["", ""]
+        for axis, scale in self.scales.items():
+            if not scale.in_units:
+                names[axis] = scale.name(names[axis])
         return names[0], names[1]
+
+    def ticks(self, axis: int, low: float, high: float) -> Ticks:
+        """For a stretched axis in the feature's own units. Any other has none here, and takes even steps."""
+        scale = self.scales.get(axis)
+        return scale.ticks(low, high) if scale and scale.in_units else []
+
+    def values_at(self, places: Floats) -> Floats:
+        """The cells that stand at these places (…, 1 or 2), on a plane of columns."""
+        values = np.array(places, float)
+        for axis, scale in self.scales.items():
+            values[..., axis] = scale.values(values[..., axis])
+        return values
+
+    def shifts(self, dataset: Dataset, rows: Integers, step: Floats) -> Floats:
+        """What moves these rows by a step on the plane. On a stretched axis it differs for each, first to last."""
+        count = len(self.positions)
+        if not self.scales:
+            return step[:count]
+        places = self.locate(dataset.rows(np.unique(rows)), scatter=False)
+        return np.nan_to_num(self.values_at(places + step) - self.values_at(places))[:, :count]
 
     def cells(self, axis: int) -> Categories:
         """The categories along an axis; none if it is continuous."""
@@ -116,6 +145,8 @@ class Plane:
         height = self.given.bottom / (2 * RUG) if self.given else 1.0  # a problem's curves are drawn to scale
         places = np.full((len(values), 2), RUG * height)
         places[:, : len(self.positions)] = values.take(self.positions, axis=1)
+        for axis, scale in self.scales.items():
+            places[:, axis] = scale.places(places[:, axis])
         if not scatter:
             return places
         for axis, step in enumerate(SCATTER_STEPS):
@@ -147,6 +178,8 @@ class Plane:
             return cells[0][0] - margin, cells[-1][0] + margin
         if self.line and axis == 1:
             return 2 * RUG, 1.05
+        if axis in self.scales:  # a drawing's frame is in its own units
+            half_frame = 0.0
         low = float(np.fmin.reduce(values, initial=np.nan))
         high = float(np.fmax.reduce(values, initial=np.nan))
         fits_in_frame = with_frame and half_frame > 0 and max(-low, high) <= half_frame
@@ -183,7 +216,19 @@ def choose_plane(analysis: Analysis, view: View) -> Plane:
     columns = tuple(dataset.columns[j] for j in chosen)
     cells = tuple(categories(analysis, column) for column in columns)
     extent = given_extent(document.problem, chosen) if isinstance(document, ProblemDocument) else None
-    return Plane(columns, tuple(chosen), None, cells, extent)
+    return Plane(columns, tuple(chosen), None, cells, extent, scales_of(analysis, columns, view.scale))
+
+
+def scales_of(analysis: Analysis, columns: Sequence[Column], kind: ScaleKind) -> dict[int, Scale]:
+    """By axis, for those of these columns that the model transforms."""
+    if kind == "linear" or not analysis.document.uses_rows:
+        return {}
+    spec = analysis.model.spec if analysis.model else analysis.document.spec.effective
+    scales = {}
+    for axis, column in enumerate(columns):
+        if column.numeric and column.name in spec.transform:
+            scales[axis] = Scale(spec.transform[column.name], in_units=kind == "units")
+    return scales
 
 
 def categories(analysis: Analysis, column: Column) -> Categories:

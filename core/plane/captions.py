@@ -54,14 +54,25 @@ def derived_caption(model: Model, plane: Plane) -> str:
         return ""
     shown = {column.name for column in plane.columns}
     sentences = []
-    if model.bayes:
+    if plane.scales:
+        sentences.append(_scale_caption(plane))
+    elif model.bayes:
         sentences.append(
             _("The model is fitted to the transformed or multiplied features, and drawn on the original ones.")
         )
     if products and any(model.inputs[j] not in shown for j in products.factors):
         sentences.append(_("The map leaves out any product with a feature that is not shown."))
-    if transform:
+    if transform and not plane.scales:
         names = [transform.columns[j].name for j in transform.functions if model.inputs[j] in shown]
         if names:
             sentences.append(_("The map is grey where {features} is not defined.").format(features=_(", ").join(names)))
     return join_sentences(*sentences)
+
+
+def _scale_caption(plane: Plane) -> str:
+    """The title of an axis in the original units does not say how it is spaced."""
+    names = [scale.name(plane.titles[axis]) for axis, scale in plane.scales.items() if scale.in_units]
+    if not names:
+        return ""
+    wording = _("Distances and densities are those of {features}, and the ticks are in the original units.")
+    return wording.format(features=_(", ").join(names))

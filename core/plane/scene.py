@@ -84,6 +84,11 @@ class Scene:
         """Whether both axes must have one scale, as in a drawing."""
         return (self.view.equal_scales or self.analysis.document.dataset.frame is not None) and self.plane.plain
 
+    @property
+    def snap(self) -> float:
+        """The spacing of the grid that points are placed on. It would not be even on a stretched axis."""
+        return 0.0 if self.plane.scales else self.view.snap
+
     def bounds(self, home: Bounds | None = None) -> Bounds:
         """`home` is the range that is shown until the user chooses one."""
         bounds = self.view.bounds or home or self.plane.extent(self.analysis.document.dataset, with_frame=True)

@@ -1,4 +1,4 @@
-"""Chooses the plane that the canvas shows, when there are more than two features, and says what it is."""
+"""Chooses the plane that the canvas shows, and the scale of a transformed feature, and says what it is."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from core.language import _
+from core.plane.axes import scales_of
 from core.plane.fisher import FisherPlane, fisher_features
 from core.plane.likelihoods import Likelihoods
 from core.plane.principal import NO_PRINCIPAL_PLANE, PrincipalPlane, has_principal_plane
+from core.plane.scales import SCALE_TITLES
 
 from ..context import SessionView, WindowContext
 from ..theme import PROJECTOR
@@ -48,7 +50,11 @@ class AxesBar(SessionView):
         self._choices = boxed(self._both)
         if self.theme.presenting:  # the titles of the axes say the same in large type
             self._choices.setStyleSheet(f"font-size: {self.theme.font(1 / PROJECTOR).pixelSize()}px")
-        self._body = boxed(column(self._choices, self._caption, spacing=3))
+        scales = {kind: _(title) for kind, title in SCALE_TITLES.items()}
+        self._scale = ComboBox(_("Scale"), scales, lambda kind: self.session.set_view(scale=kind))
+        self._scale.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._scale_row = boxed(row(label(_("Scale")), self._scale, None))
+        self._body = boxed(column(self._choices, self._scale_row, self._caption, spacing=3))
         self._body.setContentsMargins(MARGIN, 0, MARGIN, 4)
         self.setLayout(column(self._body))
 
@@ -61,7 +67,10 @@ class AxesBar(SessionView):
             has_choices = len(dataset.columns) > (1 if scene.plane.line else 2)
         self._fisher.setVisible(uses_rows)
         self._principal.setVisible(uses_rows)
-        self._body.setVisible(has_choices or bool(scene.caption))
+        has_scales = scene.plane.projection is None and bool(scales_of(scene.analysis, scene.plane.columns, "units"))
+        self._scale_row.setVisible(has_scales)
+        self._scale.show_value(scene.view.scale)
+        self._body.setVisible(has_choices or has_scales or bool(scene.caption))
         if self._body.isHidden():
             return
         names: dict[str | int, str] = {dataset.columns[j].name: dataset.columns[j].name for j in scene.analysis.inputs}

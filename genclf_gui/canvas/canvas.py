@@ -178,7 +178,7 @@ class Canvas(PlotView):
         at = self._pointer
         if at is not None and self.isVisible() and self.frame.viewport.shows(at):
             frame = self.frame
-            text = readout(frame.scene, place_at(frame.viewport, at, frame.scene.view.snap))
+            text = readout(frame.scene, place_at(frame.viewport, at, frame.scene.snap))
             self.pointed.emit(text)
             if self._by_keyboard:
                 self.narrator.read_cursor(text)

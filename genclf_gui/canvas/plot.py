@@ -41,6 +41,7 @@ class _AxesKey(NamedTuple):
     categories: tuple[Categories, ...]
     bounds: Bounds
     heights: list[tuple[float, str]] | None
+    scales: object
 
 
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
@@ -158,7 +159,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         heights = None
         if scene.plane.line:
             heights = [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
-        axes_key = _AxesKey(scene.plane.titles, scene.plane.categories, bounds, heights)
+        axes_key = _AxesKey(scene.plane.titles, scene.plane.categories, bounds, heights, scene.plane.scales)
         if axes_key != self._axes_key:
             self._axes_key = axes_key
             self.box.setRange(xRange=(bounds.left, bounds.right), yRange=(bounds.bottom, bounds.top), padding=0)
@@ -174,16 +175,18 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         """`heights` are the ticks of the upright axis, along one feature."""
         scene = self.shown
         bounds = self.session.view.bounds or self.session.fitter.home
+        shown = self.frame.viewport.bounds
+        scaled = scene.plane.ticks(0, shown.left, shown.right), scene.plane.ticks(1, shown.bottom, shown.top)
         for at, axis in enumerate(self._axes):
             title = escape(scene.plane.titles[at][:80])
             if axis.labelText != title:
                 axis.setLabel(title, color=self.theme.ink)
                 axis.resizeEvent()  # pyqtgraph centres a title only there
             cells = scene.plane.cells(at)
-            ticks = [(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]]
+            ticks = [(place, name[:16]) for place, name in cells[:: len(cells) // 20 + 1]] or scaled[at]
             axis.setTicks([ticks] if ticks else None)  # None leaves them to pyqtgraph
         step = (bounds.top - bounds.bottom) / 20
-        texts = [name for _place, name in scene.plane.cells(1)[:200]]
+        texts = [name for _place, name in scene.plane.cells(1)[:200] or scaled[1]]
         if heights is not None:
             self._axes[1].setTicks([heights])
             texts = ["0.0000", *(text for _height, text in heights)]

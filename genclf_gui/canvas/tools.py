@@ -70,12 +70,12 @@ class Gesture:
         """Called on the release, if there was no drag."""
 
     def place(self, pixels: Floats) -> Floats:
-        return place_at(self.viewport, pixels, self.session.view.snap)
+        return place_at(self.viewport, pixels, self.session.scene.snap)
 
     def add_points(self, pixels: Floats) -> None:
         """Adds points to the selected class, or for the right button to the next one."""
         session = self.session
-        places = self.place(pixels)[:, : len(session.scene.plane.positions)]
+        places = session.scene.plane.values_at(self.place(pixels))[:, : len(session.scene.plane.positions)]
         label = session.view.label_to_add(len(session.document.dataset.classes), self.secondary)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 
@@ -290,15 +290,16 @@ def grab(gesture: Gesture) -> Dragging | None:
 def drag_points(gesture: Gesture, rows: Integers) -> Dragging:
     session = gesture.session
     original = session.document
-    columns = session.scene.plane.positions
+    plane = session.scene.plane
+    columns = plane.positions
     gesture.text = _("Move points") if len(rows) > 1 else _("Move point")
 
     def drag(at: Floats) -> None:
-        if session.view.snap and len(rows) == 1:  # it lands on the grid, even if it did not start there
+        if session.scene.snap and len(rows) == 1:  # it lands on the grid, even if it did not start there
             cells = dict(zip(columns, gesture.place(at).tolist(), strict=False))
             session.preview(lambda _document: set_cells(original, int(rows[0]), cells))
         else:
-            shift = (gesture.place(at) - gesture.place(gesture.start))[: len(columns)]
+            shift = plane.shifts(original.dataset, rows, gesture.place(at) - gesture.place(gesture.start))
             session.preview(lambda _document: move_points(original, rows, columns, shift))
 
     return drag

@@ -30,7 +30,7 @@ class Change(Flag):
 
     # Of the view
     VIEW = auto()  # any field of it
-    AXES = auto()  # the features or the canonical functions that are chosen for the axes
+    AXES = auto()  # the features or the canonical functions that are chosen for the axes, or their scale
     OVERLAYS = auto()
     SIDE_BY_SIDE = auto()
     PAIR = auto()
@@ -120,6 +120,8 @@ def view_changes(old: View, new: View) -> Change:
         return Change.NOTHING
     change = Change.VIEW
     if (new.axes, new.fisher, new.principal, new.functions) != (old.axes, old.fisher, old.principal, old.functions):
+        change |= Change.AXES
+    if new.scale != old.scale:
         change |= Change.AXES
     if new.overlays != old.overlays:
         change |= Change.OVERLAYS

@@ -34,6 +34,7 @@ def test_plot_has_the_documented_keywords():
         **dict.fromkeys(("fisher", "principal", "fade"), False),
         "resample": 0,
         "map": "posterior",
+        "scale": "linear",
     }
 
 

@@ -41,8 +41,9 @@ def add_rows(document: Document, rows: Dataset) -> Document:
 
 
 def move_points(document: Document, rows: Integers, columns: Sequence[int], shift: Floats) -> Document:
-    step = np.zeros(len(document.dataset.columns))
-    step[list(columns)] = shift
+    """By one shift, or by one for each of the rows."""
+    step = np.zeros((*np.shape(shift)[:-1], len(document.dataset.columns)))
+    step[..., list(columns)] = shift
     return replace(document, dataset=_mark_edited(document.dataset).shifted(rows, step))
 
 

@@ -25,6 +25,9 @@ def readout(scene: Scene, place: Floats) -> str:
     values = (probe.get(column.name, np.nan) for column in plane.columns)
     shown = map(number, place.tolist()) if plane.projection else map(value_text, plane.columns, values)
     parts = [f"x = ({', '.join(shown)})"]
+    for axis, scale in plane.scales.items():
+        if not scale.in_units:
+            parts[0] += f", {plane.titles[axis]} = {number(float(place[axis]))}"
     if model and scene.surface and scene.analysis.decides:
         scores = scene.surface.at(place[None])
         if not np.isfinite(scores.max()):

@@ -16,6 +16,7 @@ from ...explanations.pages.statistics import CHARTS
 from ...language import N_, _
 from ...notices import Refusal
 from ...plane.maps import MAP_TITLES
+from ...plane.scales import SCALE_TITLES
 from ...plane.sweeps import EM, Sweep
 from ..options import FileOption, name_list, parse_number
 
@@ -110,6 +111,14 @@ VIEW_OPTIONS = (
         N_("the one or two features to show"),
         doc="the one or two features to show; by default the first two",
         default=(),
+    ),
+    FileOption(
+        "scale",
+        "text",
+        N_("of a transformed feature's axis; units is spaced as the transform, with ticks in the original units"),
+        choices=tuple(SCALE_TITLES),
+        doc="of a transformed feature's axis: linear, transformed, or that with ticks in the original units",
+        default="linear",
     ),
     FileOption(
         "fisher",
@@ -253,6 +262,7 @@ STYLE_OPTIONS = (
 # The keywords of `plot`
 _KEYWORDS = (
     "axes",
+    "scale",
     "fisher",
     "principal",
     "chart",

@@ -94,8 +94,10 @@ def _frame_of(scene: Scene, width: float, height: float, dpi: float, thumbnail: 
 def label_axes(axes: Axes, scene: Scene) -> None:
     for at, axis in enumerate((axes.xaxis, axes.yaxis)):
         axis.set_label_text(scene.plane.titles[at])
+        low, high = axis.get_view_interval()
+        if ticks := dict(scene.plane.ticks(at, low, high)):
+            axis.set_ticks(list(ticks), list(ticks.values()))
         if categories := scene.plane.cells(at):
-            low, high = axis.get_view_interval()
             stride = len(categories) // MOST_CATEGORIES + 1
             shown = {place: name for place, name in categories[::stride] if low <= place <= high}
             axis.set_ticks(list(shown), list(shown.values()))

@@ -16,6 +16,7 @@ from ...analysis.document import (
     ReportForm,
     ReportSection,
     Resampling,
+    ScaleKind,
     Scheme,
     SheetKind,
     View,
@@ -82,6 +83,7 @@ class SavedView(Struct):
     axes: tuple[str, ...] = ()
     fisher: bool = False
     principal: bool = False
+    scale: ScaleKind = "linear"
     bounds: _Bounds | None = None
     map: MapKind = "posterior"
     hidden: tuple[Layer, ...] = ("test",)
@@ -123,6 +125,7 @@ class SavedView(Struct):
             axes=view.axes,
             fisher=view.fisher,
             principal=view.principal,
+            scale=view.scale,
             bounds=None if bounds is None else _Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=view.map,
             hidden=tuple(sorted(view.hidden)),
@@ -164,6 +167,7 @@ class SavedView(Struct):
             axes=self.axes,
             fisher=self.fisher,
             principal=self.principal,
+            scale=self.scale,
             bounds=None if bounds is None else Bounds(bounds.left, bounds.right, bounds.bottom, bounds.top),
             map=self.map,
             hidden=frozenset(self.hidden),

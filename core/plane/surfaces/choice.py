@@ -23,6 +23,7 @@ from .densities import DensitySurface
 from .principal import principal_section
 from .quadratic import QuadraticSurface
 from .sampled import SampledSurface
+from .scaled import StretchedSurface, of_places
 from .sections import CellSurface, SampledInputs, Section
 from .surface import Surface
 
@@ -48,7 +49,15 @@ def surface_of(model: Model, plane: Plane) -> Surface | None:
         if not (model.bags and model.bayes and model.classes == plane.projection.model.classes):
             return None
         return _LikelihoodSurface(plane.projection.classifier(model.bayes.priors))
+    if not plane.scales:
+        return _surface_on_axes(model, plane, inputs)
+    if unscaled := of_places(model, plane, inputs):
+        return _surface_on_axes(unscaled, plane, inputs)
+    surface = _surface_on_axes(model, plane, inputs)
+    return StretchedSurface(surface.classifier, surface, plane) if surface else None
 
+
+def _surface_on_axes(model: Model, plane: Plane, inputs: list[int]) -> Surface | None:
     if not plane.line and (surface := _projected_surface(model, _on_to_axes(model, inputs))):
         return surface
 
