@@ -30,8 +30,8 @@ from ..plane.gallery import gallery, models_named
 from ..plane.maps import offered_maps
 from ..plane.principal import NO_PRINCIPAL_PLANE, ONE_PLANE
 from ..plane.resamples import why_no_resamples
-from ..plane.scene import Scene
 from ..plane.scales import NO_SCALE, SCALE_TITLES
+from ..plane.scene import Scene
 from .arguments import check_choice, check_type, matched_to
 from .keywords import with_keywords
 

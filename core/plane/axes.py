@@ -109,6 +109,13 @@ class Plane:
             values[..., axis] = scale.values(values[..., axis])
         return values
 
+    def round_values_at(self, places: Floats) -> Floats:
+        """For a few places that the user chose: 10, where exp(log(10)) is 10.000000000000002."""
+        values = self.values_at(places)
+        for axis in self.scales:
+            values[..., axis] = np.vectorize(lambda value: float(f"{value:.13g}"), [float])(values[..., axis])
+        return values
+
     def shifts(self, dataset: Dataset, rows: Integers, step: Floats) -> Floats:
         """What moves these rows by a step on the plane. On a stretched axis it differs for each, first to last."""
         count = len(self.positions)

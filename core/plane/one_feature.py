@@ -95,10 +95,11 @@ def _curves(scene: Scene, viewport: Viewport) -> Curves:
         return _problem_curves(scene, model, surface, viewport)
     if scene.hides_answers:
         return Curves()
-    return _fitted_curves(model, surface, scene.analysis.class_labels, viewport)
+    return _fitted_curves(scene, model, surface, viewport)
 
 
-def _fitted_curves(model: Model, surface: Surface, labels: Sequence[ClassLabel], viewport: Viewport) -> Curves:
+def _fitted_curves(scene: Scene, model: Model, surface: Surface, viewport: Viewport) -> Curves:
+    labels = scene.analysis.class_labels
     xs = viewport.centre[0] + viewport.offsets()[0]
     points = _on_axis(xs)
     outputs = model.classifier.outputs(surface.at(points))
@@ -120,7 +121,10 @@ def _fitted_curves(model: Model, surface: Surface, labels: Sequence[ClassLabel],
     floor, top = DENSITY_BAND
     scale = (top - floor) / axis.high
     ticks = [(floor + scale * value, text) for value, text in axis.ticks]
-    upper = Band(model.symbols.any_joint, floor, top + 0.08, ticks)
+    title = model.symbols.any_joint
+    if stretch := scene.plane.scales.get(0):  # the density is of the transformed feature, whatever the ticks are of
+        title += f", x = {stretch.name(scene.plane.columns[0].name)}"
+    upper = Band(title, floor, top + 0.08, ticks)
     curves = [Curve(label, xs, outputs[:, k], floor + scale * joints[:, k], floor) for k, label in enumerate(labels)]
     return Curves(curves, [upper, lower])
 

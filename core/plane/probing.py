@@ -28,7 +28,7 @@ def probe_at(plane: Plane, place: Floats) -> dict[str, float]:
     if plane.projection:
         row = plane.projection.average_row(place).tolist()
         return {column.name: value for column, value in zip(plane.columns, row, strict=True) if not math.isnan(value)}
-    probe = dict(zip((column.name for column in plane.columns), plane.values_at(place).tolist(), strict=False))
+    probe = dict(zip((column.name for column in plane.columns), plane.round_values_at(place).tolist(), strict=False))
     for column, cells in zip(plane.columns, plane.categories, strict=False):
         if cells:
             places = np.array([at for at, _name in cells], float)

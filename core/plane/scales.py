@@ -42,6 +42,13 @@ class Scale:
     def values(self, places: Floats) -> Floats:
         return FUNCTIONS[self.function].inverse(places)
 
+    def rounded(self, places: Floats, pixel: float) -> Floats:
+        """The places of the nearest values that have just enough decimals to tell one pixel from the next."""
+        values = self.values(places)
+        widths = np.maximum(self.values(places + abs(pixel)) - values, 1e-300)
+        units = 10.0 ** np.floor(np.log10(widths / 2))
+        return self.places(np.rint(values / units) * units)
+
     def name(self, feature: str) -> str:
         """Of f(x)."""
         return FUNCTIONS[self.function].pattern.format(feature)
@@ -55,7 +62,8 @@ class Scale:
             decades = self._spaced([10.0**power for power in range(bottom, top + 1)], low, high)
             if self.function != "sqrt" and len(decades) >= FEWEST_DECADES:
                 return decades
-            steps = [digit * 10.0**power for power in range(bottom, top + 1) for digit in (1, 2, 5)]
+            digits = (1, 2, 3, 5) if self.function == "sqrt" else (1, 2, 5)
+            steps = [digit * 10.0**power for power in range(bottom, top + 1) for digit in digits]
             if len(ticks := self._spaced(steps, low, high)) >= FEWEST_TICKS:
                 return ticks
         even = linear_axis("", ends, 0).ticks

@@ -36,7 +36,7 @@ from .maps import MapImage, MapShader, offered_maps
 from .points import MOST_MARKERS, Points, is_dense, markers, places_of
 from .probing import probe_place
 from .surfaces.surface import Surface
-from .viewport import Viewport, viewport_of
+from .viewport import Viewport, place_at, viewport_of
 
 FEW_CLASSES = 5  # more get fewer ellipses, and a coarser map during edits
 
@@ -83,6 +83,13 @@ class Scene:
     def square(self) -> bool:
         """Whether both axes must have one scale, as in a drawing."""
         return (self.view.equal_scales or self.analysis.document.dataset.frame is not None) and self.plane.plain
+
+    def place_at(self, viewport: Viewport, pixels: Floats) -> Floats:
+        """The place under the pointer, moved a little so that its values are round."""
+        places = place_at(viewport, pixels, self.snap)
+        for axis, scale in self.plane.scales.items():
+            places[..., axis] = scale.rounded(places[..., axis], float(viewport.pixel[axis]))
+        return places
 
     @property
     def snap(self) -> float:

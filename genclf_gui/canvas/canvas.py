@@ -24,7 +24,7 @@ from core.notices import Notice
 from core.plane import feedback
 from core.plane.frame import Frame
 from core.plane.points import rows_near
-from core.plane.viewport import Viewport, place_at
+from core.plane.viewport import Viewport
 
 from ..context import WindowContext
 from ..painting.marks import paint_marks
@@ -178,7 +178,7 @@ class Canvas(PlotView):
         at = self._pointer
         if at is not None and self.isVisible() and self.frame.viewport.shows(at):
             frame = self.frame
-            text = readout(frame.scene, place_at(frame.viewport, at, frame.scene.snap))
+            text = readout(frame.scene, frame.scene.place_at(frame.viewport, at))
             self.pointed.emit(text)
             if self._by_keyboard:
                 self.narrator.read_cursor(text)

@@ -22,7 +22,7 @@ from core.plane.points import rows_near, rows_within
 from core.plane.probing import probe_at, probe_of_row
 from core.plane.projection import direction_towards, knob_of
 from core.plane.scene import Scene
-from core.plane.viewport import Viewport, place_at
+from core.plane.viewport import Viewport
 
 from ..session.session import Session
 
@@ -70,12 +70,12 @@ class Gesture:
         """Called on the release, if there was no drag."""
 
     def place(self, pixels: Floats) -> Floats:
-        return place_at(self.viewport, pixels, self.session.scene.snap)
+        return self.session.scene.place_at(self.viewport, pixels)
 
     def add_points(self, pixels: Floats) -> None:
         """Adds points to the selected class, or for the right button to the next one."""
         session = self.session
-        places = session.scene.plane.values_at(self.place(pixels))[:, : len(session.scene.plane.positions)]
+        places = session.scene.plane.round_values_at(self.place(pixels))[:, : len(session.scene.plane.positions)]
         label = session.view.label_to_add(len(session.document.dataset.classes), self.secondary)
         session.preview(lambda document: add_points(document, places, label, session.scene.plane.positions))
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from core import ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import View
 from core.analysis.edits.data import move_points
@@ -18,7 +19,7 @@ VALUES = np.exp(LOGS / 4)
 
 def scene_of(scale="units", axes=(), **settings):
     names = table(VALUES, LABELS).dataset.names
-    document = table(VALUES, LABELS, transform={names[0]: "log", names[1]: "sqrt"}, **settings)
+    document = table(VALUES, LABELS, ModelSpec(transform={names[0]: "log", names[1]: "sqrt"}, **settings))
     return build_scene(analyse(document), View(scale=scale, axes=tuple(names[j] for j in axes)))
 
 
@@ -45,7 +46,9 @@ def test_a_row_has_the_same_posteriors_on_every_scale(axes, settings):
     def log_odds(scene):
         return np.diff(scene.surface.at(scene.plane.locate(VALUES, scatter=False)))
 
-    np.testing.assert_allclose(log_odds(scene_of("units", axes, **settings)), log_odds(scene_of("linear", axes, **settings)))
+    np.testing.assert_allclose(
+        log_odds(scene_of("units", axes, **settings)), log_odds(scene_of("linear", axes, **settings))
+    )
 
 
 def test_the_gaussians_are_those_of_the_transformed_values_and_the_probe_is_in_the_original_units():
@@ -54,6 +57,14 @@ def test_the_gaussians_are_those_of_the_transformed_values_and_the_probe_is_in_t
     np.testing.assert_allclose(scene.ellipses[0].mean, places[LABELS == 0].mean(axis=0))
     np.testing.assert_allclose(list(probe_at(scene.plane, places[3]).values()), VALUES[3])
     assert scene_of("transformed").plane.titles[0] == f"log({scene.plane.titles[0]})"
+
+
+def test_a_click_on_a_stretched_axis_gives_a_short_number():
+    scene = scene_of()
+    viewport = scene.viewport(500, 400)
+    place = scene.place_at(viewport, np.array([251.0, 133.0]))
+    assert all(len(repr(value)) <= 6 for value in probe_at(scene.plane, place).values())
+    np.testing.assert_allclose(viewport.to_pixels(place), [251, 133], atol=0.5)
 
 
 def test_a_model_without_the_transform_is_stretched_with_the_axes():
