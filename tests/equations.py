@@ -32,7 +32,9 @@ def as_matrix(value):
 
 
 def name_of(term):
-    return term.text if isinstance(term, Name) else f"{term.letter}_{term.below}".rstrip("_")
+    if isinstance(term, Name):
+        return term.text
+    return f"{term.letter}_{term.below}".rstrip("_") + "*" * (term.above == "*")
 
 
 def multiplied(left, right):
@@ -97,7 +99,7 @@ class Side:
                 return np.diag(term.values.astype(float)) if term.diagonal else term.values
             case Symbol() | Name() if name_of(term) in self.known:
                 value = as_matrix(self.known[name_of(term)])
-                powers = {"": np.copy, "T": np.transpose, "−1": np.linalg.inv, "2": np.square}
+                powers = {"": np.copy, "*": np.copy, "T": np.transpose, "−1": np.linalg.inv, "2": np.square}
                 return powers[getattr(term, "above", "")](value)
         raise Unknown(term)
 
@@ -127,8 +129,9 @@ def compared(content, known):
     """Pairs of values that should be equal, each with its sides. A line may add a symbol to those that are `known`."""
     for sides in chains(content):
         subject = sides[0][0] if sides and len(sides[0]) == 1 else None
-        name = name_of(subject) if isinstance(subject, Symbol | Name) and not getattr(subject, "above", "") else None
-        if name and (name.partition("_")[0] in REUSED or ["←"] in sides):
+        name = name_of(subject) if isinstance(subject, Symbol | Name) and getattr(subject, "above", "") in "*" else None
+        is_weight = name and name.startswith("w_")  # of a feature, or of a class
+        if name and (name.partition("_")[0] in REUSED or is_weight or ["←"] in sides):
             known.pop(name, None)
         values = []
         for side in sides:

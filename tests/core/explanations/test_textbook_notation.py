@@ -51,9 +51,9 @@ def step_of(analysis, key, exact=False):
 
 
 def value_of(symbol, step):
-    """The last number or matrix of the first line that starts with the symbol."""
+    """The last number or matrix of the last line that starts with the symbol."""
     lines = [line for line in unfolded([*step.lines, *step.folds]) if isinstance(line, Equation)]
-    last = next(line.terms[-1] for line in lines if line.terms[0] == symbol)
+    last = next(line.terms[-1] for line in reversed(lines) if line.terms[0] == symbol)
     return last.values if isinstance(last, Matrix) else last
 
 
@@ -125,7 +125,7 @@ def test_no_page_keeps_our_letters(points, settings):
 def test_a_class_keeps_a_name_that_looks_like_a_symbol(points):
     model = points(FIRST, SECOND, THIRD, names=("C_1", "b", "ω3"), notation="dhs").model
     grid = next(element for element in per_class_content(model) if isinstance(element, Grid))
-    assert {row[0] for row in grid.rows} == {"C_1 (ω₁)", "b (ω₂)", "ω3"}
+    assert {row[0] for row in grid.rows} == {"b (ω₁)", "C_1 (ω₂)", "ω3"}
 
 
 def test_the_first_class_is_omega_1_even_if_the_second_is_positive(points):
@@ -175,7 +175,7 @@ def test_fishers_direction_for_two_classes(points, exact):
 
     assert value_of(Symbol("S", "w"), step).astype(float) == pytest.approx(within)
     assert value_of(Symbol("S", "b"), step).astype(float) == pytest.approx(np.outer(gap, gap))
-    assert value_of(Symbol("w"), step).astype(float) == pytest.approx(w)
+    assert value_of(Symbol("w", above="*"), step).astype(float) == pytest.approx(w)
     assert step.lines[-1].terms[2] == pytest.approx((first.mean() + second.mean()) / 2)
     assert step.lines[-1].terms[-1] == pytest.approx(criterion)
     assert isinstance(step.lines[-1].terms[-1], Fraction) == exact
@@ -205,7 +205,7 @@ def test_given_covariances_stand_for_the_scatters():
     }
     problem = genclf.make_problem(classes)
     step = step_of(analyse(ProblemDocument(problem.dataset(), problem=problem)), "fisher", exact=True)
-    assert value_of(Symbol("w"), step).tolist() == [0, -1]
+    assert value_of(Symbol("w", above="*"), step).tolist() == [0, -1]
     assert step.lines[-1].terms[2] == -1
 
 

@@ -216,12 +216,12 @@ def _weights_in_numbers(z: LogOdds) -> Content:
         gap = total(normals.mean(a), -normals.mean(b))
         difference: list[Term] = [normals.mean_term(a), "−", *bracket_negative(normals.mean_term(b))]
         entries = [
-            equal(Symbol("w", str(j + 1)) if len(gap) > 1 else W, dot_product(row, gap), scalar(weight))
-            for j, (row, weight) in enumerate(zip(full_matrix(normals.inverse(a)), z.weights, strict=True))
+            equal(dot_product(row, gap), scalar(weight))
+            for row, weight in zip(full_matrix(normals.inverse(a)), z.weights, strict=True)
         ]
         return [
             *explain(_("Subtract the means."), equal([mean(a), "−", mean(b)], difference, as_term(gap))),
-            *explain(rows, *entries),
+            *explain(rows, *entries, equal(W, z.w_term)),
         ]
     content: Content = []
     for k in z.pair:

@@ -45,8 +45,7 @@ CRITERION = r"J(w)=\frac{w^{T}S_{\mathrm{b}}w}{w^{T}S_{\mathrm{w}}w}"
 WITHIN = Symbol("S", "w")
 WITHIN_INVERSE = Symbol("S", "w", INVERSE)
 BETWEEN = Symbol("S", "b")
-DIRECTION = Symbol("w")
-DIRECTION_T = Symbol("w", above="T")
+DIRECTION = Symbol("w", above="*")  # the star tells it from the model's own w
 THRESHOLD = Symbol("y", "0")
 
 
@@ -98,7 +97,9 @@ def fisher_step(normals: Normals) -> DerivationStep | None:
         names = _(", ").join(f"{k + 1} = {classes[k]}" for k in normals.subject.shown)
         words.append(_("The classes: {names}.").format(names=names))
     folds = [Fold(_("The scatter matrices"), partial(_scatter_matrices, scatters), "fisher:scatters")]
-    lines = [equal(WITHIN, as_term(scatters.within)), equal(BETWEEN, as_term(_between(scatters)))]
+    lines = []
+    if normals.width <= MOST_ACROSS:  # larger matrices are only in their fold
+        lines.append(Equation([WITHIN, "=", as_term(scatters.within), GAP, BETWEEN, "=", as_term(_between(scatters))]))
 
     if scatters.inverse is None:
         words.append(_("Here the scatter within the classes has no inverse, so there is no such direction."))
@@ -113,8 +114,6 @@ def fisher_step(normals: Normals) -> DerivationStep | None:
         lines += directions[:1]
         words.append(_("With more than two classes, the directions are eigenvectors, and J is their eigenvalue λ."))
         folds.append(Fold(_("The eigenvectors"), partial(_about_eigenvectors, directions), "fisher:direction"))
-    if normals.width > MOST_ACROSS:  # the matrices are then only in their fold
-        lines = lines[2:]
     return DerivationStep(_("Fisher's direction"), join_sentences(*words), [CRITERION], lines, "fisher", folds)
 
 
@@ -213,7 +212,7 @@ class TwoClasses:
         return product(self.w, _gap(self.scatters))
 
     def _vector(self) -> Term:
-        """With enough digits for wᵀx to fall on the right side of the threshold."""
+        """With enough digits for w*·x to fall on the right side of the threshold."""
         if is_exact(self.w):
             return as_term(self.w)
         return as_term(self.w, self._resolution / self.scatters.normals.subject.digits.sizes)
@@ -227,7 +226,7 @@ class TwoClasses:
         return self.scatters.normals.subject.digits.step / sum(self.scatters.counts)
 
     def rule(self) -> str:
-        wording = _("His rule takes x for {name} where y = wᵀx is above y₀, which is midway between the means.")
+        wording = _("The best is w*. It decides {name} where w*·x is above y₀, midway between the projected means.")
         return wording.format(name=self.scatters.normals.subject.notation.symbol(self.pair[0]))
 
     def results(self) -> list[Equation]:
@@ -241,16 +240,16 @@ class TwoClasses:
         projections = []
         for k, value in zip(self.pair, self.projected_means, strict=True):
             numbers = dot_product(self.w, scatters.means[k]) if len(self.w) <= MOST_ACROSS else []
-            projections.append(equal([DIRECTION_T, scatters.symbol("m", k)], numbers, self._place(value)))
+            projections.append(equal([DIRECTION, "·", scatters.symbol("m", k)], numbers, self._place(value)))
         first, second = map(self._place, self.projected_means)
         middle: list[Term] = ["(", first, "+", *bracket_negative(second), ")", "/", 2]
         content = [
             *explain(
-                _("J is greatest along this w. Its length does not matter."),
+                _("J is greatest along w*. Its length does not matter."),
                 equal(WITHIN_INVERSE, inverse),
                 equal(DIRECTION, times(inverse, as_term(_gap(scatters))), self._vector()),
             ),
-            *explain(_("Project each mean on to w."), *projections),
+            *explain(_("Project each mean on to w*."), *projections),
             *explain(
                 _("The threshold lies midway between them."), equal(THRESHOLD, middle, self._place(self.threshold))
             ),
@@ -289,7 +288,7 @@ class TwoClasses:
             "Here Σ is the scatter within the classes over {count}, so LDA's w is {count} times Fisher's. The two "
             "rules agree if the priors are equal and both errors cost the same."
         )
-        shifted: list[Term] = [divisor, "(", DIRECTION_T, X, "−", THRESHOLD, ")"]
+        shifted: list[Term] = [divisor, "(", DIRECTION, "·", X, "−", THRESHOLD, ")"]
         return explain(words.format(count=divisor), equal(Z, [*shifted, "+", *prior_odds(subject)]))
 
 
@@ -307,7 +306,7 @@ def _eigenvectors(scatters: Scatters) -> list[Equation]:
     for r in range(min(functions.rank, MOST_DIRECTIONS)):
         w = functions.coefficients[:, r]
         eigenvalue: list[Term] = [Symbol("λ", str(r + 1)), "=", float(functions.eigenvalues[r])]
-        lines.append(Equation([*eigenvalue, GAP, Symbol("w", str(r + 1)), "=", as_term(w / np.linalg.norm(w))]))
+        lines.append(Equation([*eigenvalue, GAP, Symbol("w", str(r + 1), "*"), "=", as_term(w / np.linalg.norm(w))]))
     return lines
 
 
