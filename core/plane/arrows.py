@@ -14,6 +14,7 @@ from .viewport import Viewport
 
 W_LENGTH = 64  # pixels
 MOST_ARROWS = 8
+LONGEST_LABEL = 26  # letters
 SHORTEST = 0.2  # of the longest; a shorter arrow would only pile its name on the origin
 APART = np.array([60.0, 13.0])  # pixels that two names need between them, across or up
 
@@ -83,8 +84,13 @@ def loading_arrows(scene: Scene, viewport: Viewport, type_scale: float = 1.0) ->
     scale_that_fits = (0.75 * room / np.maximum(abs(steps), 1e-9)).min()
     scale = min(scale_that_fits, 0.4 * viewport.height / np.hypot(*steps[0]))
     tips = origin + scale * steps
-    names = [projection.names[j][:24] for j in shown]
+    names = [short_label(projection.names[j]) for j in shown]
     return list(zip(names, tips, name_places(origin, tips, type_scale), strict=True))
+
+
+def short_label(name: str) -> str:
+    """For a feature's name inside a plot."""
+    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1].rstrip() + "…"
 
 
 def name_places(origin: Floats, tips: Sequence[Floats] | Floats, scale: float = 1.0) -> list[Floats]:

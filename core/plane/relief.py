@@ -13,6 +13,7 @@ from ..content.charts import Label, linear_axis
 from ..fitting.model import Model
 from ..language import _
 from ..models.classifier import softmax
+from .arrows import short_label
 from .colours import Paper, Pixels, packed, rgb
 from .fading import Fading
 from .scene import Scene
@@ -79,10 +80,18 @@ def relief_of(scene: Scene, bounds: Bounds, paper: Paper) -> Relief | None:
     height_ticks = [((value - axis.low) / (axis.high - axis.low), text) for value, text in axis.ticks]
     lines, ticks, titles = _axes(scene, bounds, camera, height_ticks, title)
     facets = corners @ camera[:, :2]
+    titles[-1] = _above(titles[-1], facets)
     _azimuth, elevation = scene.view.angle
     rise = np.sin(np.radians(elevation)) * 0.72  # of the floor's far corner, at the most
     top = rise + HEIGHT * camera[2, 1] + 0.1
     return Relief(lines, facets[order], colours[order], ticks, titles, bottom=-rise - 0.14, top=top)
+
+
+def _above(title: Label, facets: Floats) -> Label:
+    """The title of the heights, raised clear of the surface behind it."""
+    text, x, y = title
+    behind = facets[..., 0] < x + 0.03 * len(text)
+    return Label(text, x, max(y, float(facets[behind, 1].max(initial=-np.inf)) + 0.07))
 
 
 def _opacities(scene: Scene, bounds: Bounds, floor: Floats) -> Floats:
@@ -215,7 +224,7 @@ def _axes(
                 foot = (share - 0.5) * along + out / 2
                 lines.append(np.array([foot, foot + 0.02 * out]))
                 ticks.append((text[:12], foot + 0.07 * out))
-        name = scene.plane.titles[at][:40]
+        name = short_label(scene.plane.titles[at])
         titles.append((name, (0.68 + 0.011 * len(name) * abs(out @ camera[:, 0])) * out))
     corner = floor[(floor @ camera[:, 0]).argmin()]
     left = -camera[:, 0]

@@ -29,6 +29,7 @@ from core.language import N_, _
 from core.notices import Refusal
 from core.pictures.sheets import shows_sheet
 from core.plane import sweeps
+from core.plane.gallery import chosen_models
 from core.plane.scene import Scene
 
 from ..context import WindowContext
@@ -110,9 +111,14 @@ class Offers:
         view = self._session.view
         concealed = self._session.document.concealed
         layers = {layer: _(title) for layer, title in layers.items() if layer not in concealed}
-        if shows_sheet(self._session.scene.analysis, view):
-            layers = {}
-        figure = FigureOptions(view.figure, lambda style: self._keep_in_project(figure=style), layers, view.hidden)
+        has_axes = not shows_sheet(self._session.scene.analysis, view)
+        figure = FigureOptions(
+            view.figure,
+            lambda style: self._keep_in_project(figure=style),
+            layers if has_axes else {},
+            view.hidden,
+            has_axes,
+        )
         animations = self._sweeps()
         animate = SweepOptions(animations)
 
@@ -181,7 +187,7 @@ class Offers:
 
         return Offer(
             "figure",
-            _("The gallery of models"),
+            _("The models side by side") if chosen_models(self._session.scene) else _("The gallery of models"),
             self._work.suggested("gallery"),
             formats_for(formats.Gallery),
             prepare,

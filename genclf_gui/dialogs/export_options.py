@@ -81,6 +81,7 @@ class FigureOptions(Options):
         remember: Callable[[FigureStyle], None],
         layers: Mapping[Layer, str],
         hidden: frozenset[Layer] = frozenset(),
+        has_axes: bool = True,
     ) -> None:
         """`hidden` are the layers that the canvas does not show."""
         super().__init__()
@@ -92,7 +93,7 @@ class FigureOptions(Options):
         self._preset = ComboBox(_("Preset"), titles, self._use_preset)
         self._preset.setPlaceholderText(_("Choose…"))
         form.addRow(_("Preset"), self._preset)
-        self._add_texts(form)
+        self._add_texts(form, has_axes)
         self._add_sizes(form)
         self._add_switches(form, layers)
         self.setLayout(form)
@@ -105,9 +106,11 @@ class FigureOptions(Options):
     def finish(self) -> None:
         self._remember(self.figure_style)
 
-    def _add_texts(self, form: QFormLayout) -> None:
+    def _add_texts(self, form: QFormLayout, has_axes: bool) -> None:
         for option in TEXT_OPTIONS:
             name = style_field(option)
+            if name in ("x_label", "y_label") and not has_axes:
+                continue
             title = _(option.title)
             usual = _(option.hint)
             field = configured(QLineEdit(getattr(self.figure_style, name) or ""), accessibleName=title)

@@ -13,10 +13,12 @@ from ...content.charts import KEY_TICKS, Chart, HeatMap, Series, heat_colours
 from ...plane.arrows import name_places
 from ...plane.marks import Arrow, Stroke, Text
 from .decorations import (
+    INCH,
     LINE,
     PAPER,
     QUIET,
     SCREEN_DPI,
+    SMALL,
     add_key_axes,
     font_size,
     greys,
@@ -26,10 +28,11 @@ from .decorations import (
     type_scale,
 )
 from .layout import lay_out
+from .lettering import shortened
 from .marks import AREAS, SHAPES, draw_arrow, draw_text
 
 PLAIN = FigureStyle()
-LONGEST_NAME = 22  # letters, beside a heat map
+AXIS_LINES = 3  # of type, that an axis's ticks and name take
 
 
 def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None:
@@ -46,7 +49,7 @@ def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None
 def _least_height(chart: Chart) -> float:
     """In points: enough to name every bar and every panel."""
     bars = len(chart.y.ticks) if any(series.bars for series in chart.series) else 0
-    lines = 3 + bars + 1.6 * len(chart.panels)
+    lines = AXIS_LINES + bars + 2 * len(chart.panels)
     return lines * LINE * font_size()
 
 
@@ -73,15 +76,22 @@ def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
 
 
 def _draw_panels(axes: Axes, chart: Chart) -> None:
-    """They are set into the axis, which keeps the titles and the ticks across."""
+    """They are set into the axis, which keeps the titles and the ticks across. Each has its title above its data."""
     count = len(chart.panels)
+    if not count:
+        return
+    height = max(axes.bbox.height * INCH / axes.figure.dpi, _least_height(chart) - AXIS_LINES * LINE * font_size())
+    title_share = min(0.5, LINE * font_size() * count / height)
+    width = 0.9 * axes.bbox.width * INCH / axes.figure.dpi
     for at, panel in enumerate(chart.panels):
         inset = axes.inset_axes((0, 1 - (at + 1) / count, 1, 1 / count))
         draw_chart_on(inset, panel)
-        inset.set(xlabel="", ylabel="", xticks=[])
+        top = panel.y.low + (panel.y.high - panel.y.low) / (1 - title_share)
+        inset.set(xlabel="", ylabel="", xticks=[], ylim=(panel.y.low, top))
         inset.tick_params(labelsize="x-small")
         corner = moved(inset.transAxes, axes.figure, 4, -2)
-        inset.text(0, 1, panel.title, transform=corner, va="top", size="small", in_layout=False)
+        title = shortened(panel.title, width, SMALL * font_size())
+        inset.text(0, 1, title, transform=corner, va="top", size="small", in_layout=False)
         axes.yaxis.labelpad = 24 * type_scale() if panel.y.ticks else 4
 
 
@@ -92,8 +102,7 @@ def _draw_heat_map(axes: Axes, heat: HeatMap) -> None:
     room = max(1, int(5 * inches / type_scale()))
     named = range(0, len(heat.names), math.ceil(len(heat.names) / room))
     names = [heat.names[j] for j in named]
-    names = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names]
-    axes.set_xticks(named, names, rotation=90, size="small")
+    axes.set_xticks(named, names, size="small")
     axes.set_yticks(named, names, size="small")
     key = add_key_axes(axes)
     key.imshow(heat_colours(np.linspace(1, -1, 255)[:, None]), aspect="auto", extent=(0, 1, -1, 1))

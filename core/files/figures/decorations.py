@@ -39,7 +39,8 @@ AFTER_KEY = 0.5
 BETWEEN_COLUMNS = 1.2
 
 SMALLEST_TYPE = 6.0  # points
-PLOT_SHARE = 0.5  # of the height that is asked for, the least that the plot gets
+PLOT_SHARE = 0.7  # of the height that is asked for, the least that the plot gets
+WIDE_PLOT_SHARE = 0.5  # the same in a wide figure, such as a slide, which should keep its shape
 LEGEND_SHARE = 0.2  # of that height, beyond which a legend's type is smaller
 
 Entries = Sequence[tuple[Any, str]]  # of a legend: each key with its name
@@ -94,8 +95,9 @@ def surround(figure: Figure, title: str, caption: str, entries: Entries, least_h
         legend = add_legend(figure, entries, line_width, legend_size, "lower center", place)
         below += margin + _height_of(legend, figure)
 
-    room_height = max(height - above - below, PLOT_SHARE * height, least_height)
-    return with_height(figure, Bbox.from_bounds(0, below, width, height - above - below), room_height)
+    room = Bbox.from_bounds(0, below, width, height - above - below)
+    share = WIDE_PLOT_SHARE if width >= 1.5 * height else PLOT_SHARE
+    return with_height(figure, room, max(share * height, least_height))
 
 
 def title_lines(title: str, inches: float) -> int:

@@ -203,8 +203,15 @@ def _tick_room(scene: Scene) -> tuple[float, float]:
     numbers = linear_axis("", np.array([bounds.bottom, bounds.top])).ticks
     widest = max(width_of(text, SMALL * size) for _place, text in scene.plane.cells(1) or numbers)
     width = 0.0 if scene.plane.line else min(widest + size, LONGEST_TICK * size)
-    height = LONGEST_TICK * size / 2 if scene.plane.cells(0) else LINE * size
+    height = _names_height(scene)
     return width + size, height + 0.6 * size
+
+
+def _names_height(scene: Scene) -> float:
+    """Of the categories across, if they must stand on end."""
+    size = font_size()
+    widest = max((width_of(name, SMALL * size) for _place, name in scene.plane.cells(0)), default=0.0)
+    return float(np.clip(widest, LINE * size, 0.7 * LONGEST_TICK * size))
 
 
 def _draw_ticks(axes: Axes, scene: Scene, names_across: bool, names_up: bool) -> None:
@@ -218,4 +225,4 @@ def _draw_ticks(axes: Axes, scene: Scene, names_across: bool, names_up: bool) ->
     axes.set(xlabel="", ylabel="", **limits)
     axes.tick_params(labelsize=SMALL * size, labelbottom=names_across, labelleft=names_up, length=0.3 * size, pad=2)
     shorten_ticks(axes.yaxis, LONGEST_TICK * size)
-    fit_ticks_across(axes, LONGEST_TICK * size / 2)
+    fit_ticks_across(axes, _names_height(scene))

@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
-from .decorations import INCH, MARGIN, font_size, moved
+from .decorations import INCH, LINE, MARGIN, font_size, moved
 from .fonts import choose_fonts
 from .lettering import longest_word, shortened, width_of, wrapped
 
@@ -102,7 +102,9 @@ def fit_ticks_across(axes: Axes, depth: float) -> bool:
     if all(width_of(name, size) <= width for name in names):
         return False
     if all(longest_word(name, size) <= width for name in names) and width > 4 * size:
-        axis.set_ticks(places, [wrapped(name, width, size, most_lines=2) for name in names])
+        axis.set_ticks(
+            places, [wrapped(name, width, size, most_lines=max(1, int(depth / (LINE * size)))) for name in names]
+        )
     else:
         axis.set_ticks(places, [shortened(" ".join(name.split()), depth, size) for name in names], rotation=90)
     return True

@@ -42,7 +42,7 @@ from .decorations import (
     title_lines,
 )
 from .fonts import choose_fonts
-from .layout import PINNED, lay_out
+from .layout import PINNED, TICK_SHARE, fit_ticks_across, lay_out, shorten_ticks
 from .lettering import width_of, wrapped
 from .scene import draw_bar, draw_scene, fading_entry, in_figure_style, label_axes, legend_entries
 from .sheet import draw_sheet
@@ -193,6 +193,10 @@ def draw_chart_with_legend(axes: Axes, chart: Chart, title: str | None, legend: 
     entries = draw_chart_on(axes, chart)
     axes.set_title(chart.title if title is None else title, loc="left", parse_math=False)
     _write_below(axes, entries if legend else [], "", font_size(), 0.0)
+    if chart.heat:
+        width, height = _inches(axes)
+        shorten_ticks(axes.yaxis, TICK_SHARE * width * INCH)
+        fit_ticks_across(axes, TICK_SHARE * height * INCH)
     return choose_fonts(axes.findobj(Text))
 
 

@@ -28,6 +28,7 @@ from .marks import SHAPES, area_style, draw_marks, image_of
 
 SMALLEST_SCALE = 0.6  # of markers and lines
 FULL_SIZE = 3.6  # inches; on a smaller plot, markers and lines shrink
+FEW_POINTS = 100  # these have larger markers
 MOST_CLASSES = 40  # in a legend
 MOST_CATEGORIES = 25  # named along an axis
 
@@ -77,11 +78,12 @@ def _frame_of(scene: Scene, width: float, height: float, dpi: float, thumbnail: 
     viewport = scene.viewport(max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI)
     scale = min(type_scale(), max(SMALLEST_SCALE, min(width, height) / FULL_SIZE * type_scale() ** 0.5))
     if thumbnail:
-        scale = SMALLEST_SCALE
+        scale = SMALLEST_SCALE * max(1, type_scale()) ** 0.5
+    has_few_points = len(scene.analysis.document.dataset) <= FEW_POINTS and not thumbnail
     style = Style(
         PAPER,
         QUIET,
-        marker_scale=scale,
+        marker_scale=max(1.15 * scale, 0.9) if has_few_points else scale,
         line_scale=scale,
         text_scale=type_scale(),
         thumbnail=thumbnail,
