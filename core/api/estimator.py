@@ -38,7 +38,7 @@ def spec_from(parameters: Mapping[str, Any], data: Dataset) -> ModelSpec:
     for name in ("priors", "costs"):
         if isinstance(settings.get(name), list | tuple | np.ndarray):
             settings[name] = _by_class(name, settings[name], classes)
-    losses = ModelSpec(loss=settings.get("loss"), notation=settings.get("notation"))
+    losses = ModelSpec(loss=settings.get("loss"))
     if isinstance(losses.loss, tuple):
         settings["loss"] = losses_by_name(losses, classes)
     return ModelSpec(**settings)

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..content.elements import Content, Equation, Fold, Heading, Paragraph, Symbol, Term
 from ..fitting.model import Model
 from ..fitting.noise import Noise
-from ..fitting.problems.exact import ExactGaussians, ExactLogOdds, WithLogs
+from ..fitting.problems.exact import ExactGaussians, ExactLogOdds
 from ..language import _, join_sentences
 from ..models.densities.normal import Normal
 from ..models.quadratic import Quadratic
@@ -126,8 +126,7 @@ class DiscriminantInFractions(Discriminant):
             parts = _products(self.exact.w, x)
         else:
             parts = [(x @ self.exact.A @ x, []), (self.exact.w @ x, [])]
-        value: WithLogs = self.exact.at(x)
-        return sum_terms([*parts, *self.constant_parts]), with_decimal(value)
+        return sum_terms([*parts, *self.constant_parts]), with_decimal(self.exact.at(x))
 
 
 def _products(weights: Values, x: Values) -> list[Addend]:
@@ -145,7 +144,7 @@ def _exact_gaussians(model: Model) -> ExactGaussians | None:
 
 
 def discriminants_of(model: Model, pair: tuple[int, int]) -> dict[int, Discriminant]:
-    """By class, for those that are shown and possible. None, unless every feature is Gaussian and they are few."""
+    """By class, for those that are shown and possible. It is empty unless the features are few, and Gaussian."""
     factors = model.kept_factors
     is_gaussian = bool(factors) and all(isinstance(one, Normal) for factor in factors for one in factor.densities)
     if not is_gaussian or len(model.classes) < 2 or len(model.pipeline.kept_names) > MOST_FEATURES:

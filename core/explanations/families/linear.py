@@ -212,7 +212,7 @@ class CodedRegressionFamily(Family[CodedRegression, Density]):
             [(digits.constant(noise.score(float(function.w @ x))), []), (digits.constant(function.b), [])]
         )
         total = noise.score(float(self.classifier.outputs(scores[None])[0, 0]))
-        return [line(Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total)]
+        return self.model.symbols.written([line(Symbol("ŷ"), "=", W, "·", X, "+", B, "=", *terms, "=", total)])
 
 
 def fitted_number(model: Model) -> Quadratic:
