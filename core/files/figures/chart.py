@@ -32,6 +32,7 @@ from .lettering import shortened
 from .marks import AREAS, SHAPES, draw_arrow, draw_text
 
 PLAIN = FigureStyle()
+MOST_LINES = 70  # that a chart grows to
 AXIS_LINES = 3  # of type, that an axis's ticks and name take
 
 
@@ -47,10 +48,10 @@ def draw_chart(figure: Figure, chart: Chart, style: FigureStyle = PLAIN) -> None
 
 
 def _least_height(chart: Chart) -> float:
-    """In points: enough to name every bar and every panel."""
+    """In points: enough to name every bar and every panel, unless they are very many."""
     bars = len(chart.y.ticks) if any(series.bars for series in chart.series) else 0
     lines = AXIS_LINES + bars + 2 * len(chart.panels)
-    return lines * LINE * font_size()
+    return min(lines, MOST_LINES) * LINE * font_size()
 
 
 def draw_chart_on(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:

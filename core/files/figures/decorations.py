@@ -21,6 +21,7 @@ from ...analysis.document import FigureStyle
 from ...plane.colours import Paper
 from .fonts import choose_fonts
 from .lettering import width_of, wrapped
+from .options import Page
 
 PAPER = Paper()
 QUIET = "#555b66"
@@ -109,7 +110,9 @@ def title_lines(title: str, inches: float) -> int:
 def with_height(figure: Figure, room: Bbox, height: float) -> Bbox:
     """Makes the figure taller, by whole tenths of an inch, until the room is this high. Returns the new room."""
     inches = max(0, math.ceil(10 * (height - room.height) / INCH - 1e-6)) / 10
-    figure.set_figheight(figure.get_figheight() + inches)
+    if inches:
+        taller = Page(figure.get_figwidth(), figure.get_figheight() + inches, round(figure.dpi))  # or it is refused
+        figure.set_figheight(taller.height)
     return Bbox.from_bounds(room.x0, room.y0, room.width, room.height + inches * INCH)
 
 

@@ -95,6 +95,7 @@ def fit_ticks_across(axes: Axes, depth: float) -> bool:
         shorten_ticks(axis, depth)
         return names != [label.get_text() for label in _shown_ticks(axis)]
 
+    most_lines = max(1, int(depth / (LINE * size)))
     places = [label.get_position()[0] for label in labels]
     pixels = [axes.transData.transform((place, 0))[0] for place in places]
     step = min((abs(right - left) for left, right in pairwise(pixels)), default=axes.bbox.width)
@@ -102,9 +103,7 @@ def fit_ticks_across(axes: Axes, depth: float) -> bool:
     if all(width_of(name, size) <= width for name in names):
         return False
     if all(longest_word(name, size) <= width for name in names) and width > 4 * size:
-        axis.set_ticks(
-            places, [wrapped(name, width, size, most_lines=max(1, int(depth / (LINE * size)))) for name in names]
-        )
+        axis.set_ticks(places, [wrapped(name, width, size, most_lines) for name in names])
     else:
         axis.set_ticks(places, [shortened(" ".join(name.split()), depth, size) for name in names], rotation=90)
     return True

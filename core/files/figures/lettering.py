@@ -9,6 +9,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import LoadFlags
 
 OTHER_LETTER = 1.15  # the width of a letter from another font, as a share of its size. A Chinese one is 1.
+MOST_KEPT = 100  # letters at each end of a shortened text
 # A line may break after a space or a Chinese character, but not before closing punctuation.
 _WORD = re.compile(r"(?:[\u2e80-\u9fff]|（?[^\s\u2e80-\u9fff（，。；：、）]+|.)[，。；：、）]*\s*")
 
@@ -52,7 +53,7 @@ def wrapped(text: str, width: float, size: float, most_lines: int | None = None)
 def shortened(text: str, width: float, size: float) -> str:
     """It loses its middle, since long names often differ only at their ends."""
     shown = text
-    kept = min(len(text) // 2, int(2 * width / size))
+    kept = min(len(text) // 2, MOST_KEPT)
     while width_of(shown, size) > width and kept > 1:
         kept -= 1
         shown = f"{text[:kept]}…{text[-kept:]}"
