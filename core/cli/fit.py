@@ -136,9 +136,8 @@ def _check_outputs(arguments: Namespace) -> None:
         raise Refusal("bad-setting", N_("Two outputs have one name. Give each a file of its own."))
     is_for_people = arguments.short or arguments.sections is not None or arguments.probe is not None
     if is_for_people and arguments.json and not arguments.output:
-        raise Refusal(
-            "bad-setting", N_("--probe, --short and --sections shape a document, so --json cannot show them.")
-        )
+        wording = N_("--probe, --short and --sections shape a document, so --json cannot show them.")
+        raise Refusal("bad-setting", wording)
     if arguments.test_array and not arguments.test:
         raise Refusal("bad-setting", N_("Give the file that holds those arrays as the test file (--test)."))
     if (arguments.test_labels or arguments.test_classes) and not arguments.test:

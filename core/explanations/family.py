@@ -121,8 +121,8 @@ class Family(Generic[C, D]):
         return self.of(bayes.densities[0]).density_details(x, pair) if bayes else []
 
     def brief_details(self, x: Floats, pair: Pair) -> Content:
-        """The equations among those details, for the short report."""
-        return [part for part in self.probe_details(x, pair) if isinstance(part, Equation)]
+        """Those of the details that the short report needs."""
+        return []
 
     def feature_likelihoods(self, x: Floats) -> list[FeatureLikelihood]:
         """Under naive Bayes, the factors of p(x | C), in the order of the features."""

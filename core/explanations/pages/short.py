@@ -14,8 +14,9 @@ from ...content.plain import plain_text
 from ...data.blocks import UNLABELLED
 from ...fitting.model import Model
 from ...fitting.problems.exact import longest
-from ...language import _
+from ...language import N_, _
 from ..families.table import family_of
+from ..family import feature_order
 from ..fractions import fractions_of, shown_model
 from ..steps import DerivationStep
 from .parameters import boundary_content
@@ -26,23 +27,22 @@ MOST_ROWS = 20  # of a textbook's table
 MOST_COLUMNS = 8
 MOST_COORDINATES = 3  # of a point that is written as (1, 2, 3)
 MOST_PROBABILITIES = 60  # of each class, in a table
+MOST_SIDE_BY_SIDE = 6  # of those, across a page
 SHORT_DIGITS = 4  # of a fraction that nobody asked for
 LINE_WIDTH = 130  # characters; a document breaks a line that is too wide for it between two equations
 TABLE_WIDTH = 84
 
 # The steps whose lines show how they are worked out, and so need no formula.
-SELF_EXPLAINING = {
-    "priors",
-    "density",
-    "mean",
-    "covariance",
-    "shared",
-    "inverse",
-    "A",
-    "w",
-    "b",
-    "discriminant",
-    "boundary",
+SELF_EXPLAINING = (
+    *("priors", "density", "mean", "covariance", "shared", "inverse"),
+    *("A", "w", "b", "discriminant", "boundary"),
+)
+SHORT_TITLES = {
+    "mean": N_("Means"),
+    "covariance": N_("Covariances"),
+    "inverse": N_("Inverse"),
+    "w": N_("Weights"),
+    "b": N_("Bias"),
 }
 
 
@@ -82,7 +82,7 @@ def data_content(analysis: Analysis, with_rows: bool) -> Content:
 
 
 def _listed_rows(analysis: Analysis) -> Content:
-    """Each class's points on a line, if they are a few numbers each; and otherwise a table."""
+    """A list of each class's points, if they are a few numbers each; and otherwise a table."""
     dataset = analysis.document.dataset
     columns = [dataset.columns[j] for j in analysis.inputs]
     values = dataset.values[:, analysis.inputs]
@@ -92,12 +92,12 @@ def _listed_rows(analysis: Analysis) -> Content:
 
     are_points = len(columns) <= MOST_COORDINATES and all(column.numeric for column in columns)
     if are_points and not np.isnan(values).any():
-        content: Content = []
+        lists = []
         for k, name in names.items():
             rows = [list(map(written_value, columns, row)) for row in values[dataset.labels == k].tolist()]
             points = _(", ").join(map(written_point, rows))
-            content.append(Paragraph(_("Class {name}: {points}").format(name=name, points=points)))
-        return content
+            lists.append(_("Class {name}: {points}").format(name=name, points=points))
+        return [Paragraph(_("; ").join(lists))]
 
     table: list[Sequence[Cell]] = [[*(column.name for column in columns), dataset.label]]
     for row, k in zip(values.tolist(), dataset.labels.tolist(), strict=True):
@@ -118,12 +118,12 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
     assert model
     pair = analysis.pair(view.pair)
     steps = family_of(model).main_steps(derivation(analysis, view, with_rows=with_rows))
-    content: Content = []
-    table = _probability_table(model)
+    content = _measured_features(model)
+    tables = _probability_tables(model)
     for step in steps:
-        if step.key == "counting" and table:
-            content += [Paragraph(_label(step)), *map(Formula, step.formulas), table]
-            table = None
+        if step.key == "counting" and tables:
+            content += [Paragraph(_label(step)), *map(Formula, step.formulas), *tables]
+            tables = []
         else:
             content += _in_brief(step)
     names_a_pair = any(isinstance(part, Formula) and "_1" in part.latex for part in content)
@@ -133,15 +133,26 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
     return content
 
 
+def _measured_features(model: Model) -> Content:
+    """Names the entries of the vectors. A counted feature is named in its table."""
+    names = list(model.pipeline.kept_names)
+    for family, factor in family_of(model).with_families(model.kept_factors):
+        if family.probability_rows(factor):
+            counted = set(factor.names)
+            names = [name for name in names if name not in counted]
+    return feature_order(names) if len(names) > 1 else []
+
+
 def _label(step: DerivationStep) -> str:
-    return _("{setting}: {value}").format(setting=step.title, value="").strip()
+    title = _(SHORT_TITLES[step.key]) if step.key in SHORT_TITLES else step.title
+    return _("{setting}: {value}").format(setting=title, value="").strip()
 
 
 def _in_brief(step: DerivationStep) -> Content:
     if step.formulas and step.key not in SELF_EXPLAINING:
         return [Paragraph(_label(step)), *map(Formula, step.formulas), *side_by_side(step.lines)]
     first, *rest = step.lines
-    return side_by_side([Equation([Name(_label(step)), GAP, *first.terms]), *rest])
+    return side_by_side([Equation([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest])
 
 
 def side_by_side(content: Sequence[Element]) -> Content:
@@ -163,14 +174,16 @@ def _width(element: Equation | Grid) -> int:
     return max(map(len, plain_text([element]).splitlines()))
 
 
-def _probability_table(model: Model) -> Grid | None:
-    """Every probability that was counted or given, unless there are very many."""
-    rows: list[list[Cell]] = []
+def _probability_tables(model: Model) -> Content:
+    """Every probability that was counted or given, with a row for each class; nothing, if there are very many."""
+    events: list[list[Cell]] = []
     for family, factor in family_of(model).with_families(model.kept_factors):
-        rows += family.probability_rows(factor)
-    if not 0 < len(rows) <= MOST_PROBABILITIES:
-        return None
-    header: list[Cell] = [_("P(value | class)"), *model.classes]
-    events, *by_class = zip(header, *rows, strict=True)
-    on_its_side = Grid(events, by_class)
-    return on_its_side if _width(on_its_side) <= TABLE_WIDTH else Grid(header, rows)
+        events += family.probability_rows(factor)
+    if len(events) > MOST_PROBABILITIES:
+        return []
+    titles: list[Cell] = [_("P(value | class)"), *model.classes]
+    tables: Content = []
+    for start in range(0, len(events), MOST_SIDE_BY_SIDE):
+        header, *by_class = zip(titles, *events[start : start + MOST_SIDE_BY_SIDE], strict=True)
+        tables.append(Grid(header, by_class))
+    return tables

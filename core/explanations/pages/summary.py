@@ -66,14 +66,20 @@ def settings_content(model: Model) -> Content:
 
 
 def changed_settings(model: Model, given: Collection[str]) -> str:
-    """On one line: those of the model's options that the user has `given`, and any name for them together."""
+    """On one line: those of the model's options that the user has `given`, or a preset's name in their place."""
+    options = whole_model_options(model.spec)
+    names = set(given)
+    for option in options:
+        choice = model.settings_used.get(option.name)
+        if isinstance(option, Preset) and choice:
+            names.difference_update(option.stands_for[choice])
+            names.add(option.name)
+    if not model.is_estimated:
+        names.intersection_update(DECISION_SETTINGS)
     lines = []
-    for option in whole_model_options(model.spec):
-        applies = model.is_estimated or option.name in DECISION_SETTINGS
-        value = ""
-        if applies and (option.name in given or isinstance(option, Preset)):
+    for option in options:
+        if option.name in names:
             value = _value_text(option, model.settings_used[option.name])
-        if value:
             lines.append(_("{setting}: {value}").format(setting=_(option.title), value=value))
     return _("; ").join(lines)
 

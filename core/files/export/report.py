@@ -51,8 +51,8 @@ from .python import python_module
 from .report_forms import SECTIONS, usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
-SMALL_PAGE = Page(width=4.6, height=2.3, dpi=220, font_size=8)  # of the short form's figure
-ADVICE = ("default-model", "few-rows", "small-class")  # notices that say nothing of how the numbers were reached
+SMALL_PAGE = Page(width=4.6, height=2.2, dpi=220, font_size=8)  # of the short form's figure
+ADVICE = ("default-model", "few-rows", "identifier", "small-class")  # notices that do not bear on the numbers
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
     N_("The probe is one of the table's rows, so its answer is left out. Include the training rows to have it."),
