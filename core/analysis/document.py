@@ -27,7 +27,7 @@ SheetKind = Literal["samples", "means", "variances", "directions", "components",
 ReportSection = Literal[
     "figure", "settings", "data", "notices", "working", "algebra", "parameters", "probe", "evaluation", "statistics"
 ]
-QuestionKind = Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
+QuestionKind = Literal["mean", "covariance", "w", "b", "boundary", "posterior", "risk", "decision", "error"]
 QuestionState = Literal["open", "right", "revealed"]
 Truth = Mapping[str, GivenClass]  # what each class was drawn from: in a lesson, or by sampling a problem
 MOST_SAMPLES = 100_000
@@ -227,7 +227,7 @@ class Question:
 
     kind: QuestionKind
     of: str = ""  # a class; none for a shared Σ, and for a decision
-    against: str = ""  # for w and b, the second class
+    against: str = ""  # for w, b and the boundary, the second class
     at: tuple[tuple[str, float], ...] = ()  # a point by column name; a text value is its level's position
     answer: tuple[str, ...] = ()  # as it was typed, entry by entry
     state: QuestionState = "open"

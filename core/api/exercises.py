@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -46,13 +47,13 @@ class ExerciseSheet:
         return [exercise_questions.prompt(question, self._analysis.deciding()) for question in self._questions]
 
     def check(self, number: int, answer: object) -> exercise_marking.Feedback:
-        """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, or a class's name."""
+        """Marks a number, a text such as "-9/4 + ln 2", a list of them or of rows, an equation, or a class's name."""
         count = len(self._questions)
         if number not in range(1, count + 1):
             raise Refusal("bad-setting", N_("The questions are numbered from 1 to {count}."), count=count)
         question = self._questions[number - 1]
         texts = tuple(str(entry) for entry in np.array(answer, object).flat)
-        size = exercise_answers.right_answer(question, self._analysis.deciding()).size
+        size = math.prod(exercise_answers.answer_shape(question, self._analysis.deciding()))
         if len(texts) != size:
             wording = N_("Entries in this answer: {count}. It needs {size}.")
             raise Refusal("bad-setting", wording, count=len(texts), size=size)
@@ -71,8 +72,10 @@ class ExerciseSheet:
 
 
 def new_exercise(kind: str = "points", seed: int | None = None, notation: str | None = None) -> ExerciseSheet:
-    """A fresh problem of a kind: points, line, plane, categories or risk. The same seed gives the same one."""
+    """A fresh problem of a kind: points, line, plane, threshold, boundary, categories or risk.
 
+    The same seed gives the same one.
+    """
     document, view = exercise_generator.generate(kind, exercise_generator.fresh_seed() if seed is None else seed)
     return ExerciseSheet(analyse(replace(document, spec=document.spec.changed(notation=notation))), view)
 
@@ -86,8 +89,8 @@ def make_exercise(
 ) -> ExerciseSheet:
     """An exercise on a dataset, or on the file of a table, a problem or a project.
 
-    `ask` is among mean, covariance, w, b, posterior, risk and decision; the last three are asked `at` a point.
-    Without it, a project keeps the questions that it has.
+    `ask` is among mean, covariance, w, b, boundary, error, posterior, risk and decision; the last three are asked
+    `at` a point. Without it, a project keeps the questions that it has.
     """
     if isinstance(source, Dataset):
         project = Project(Document(source), View())

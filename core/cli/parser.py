@@ -124,11 +124,12 @@ def _add_plot(plot: argparse.ArgumentParser) -> None:
 
 
 def _add_exercise(exercise: argparse.ArgumentParser) -> None:
-    source = _("{source}; or new:KIND, where KIND is points, line, plane, categories or risk")
+    source = _("{source}; or new:KIND, where KIND is points, line, plane, threshold, boundary, categories or risk")
     _add_file_and_model(exercise, source.format(source=_(SOURCE)))
     add = exercise.add_argument_group(_("the exercise")).add_argument
     add("--seed", metavar="N", type=int, help=_("of a new exercise; the same seed gives the same problem"))
-    add("--ask", metavar="A,B", type=name_list, help=_("from mean, covariance, w, b, posterior, risk and decision"))
+    asked = _("from mean, covariance, w, b, boundary, error, posterior, risk and decision")
+    add("--ask", metavar="A,B", type=name_list, help=asked)
     add("--at", metavar="X1,X2", type=name_list, help=_("the point for the last three; write --at=-1,2 for a minus"))
     formats = _any_format_of(Sheet)
     sheet = _("save as {formats}, or as a .genclf project to work in the window").format(formats=formats)

@@ -11,12 +11,21 @@ from ..fitting.model import Model
 from ..language import N_, _
 from ..models.densities.normal import Normal
 from ..notices import Refusal
+from .boundaries import boundary, coefficients
+from .error_rates import error_rate
 
 MOST_ENTRIES = 6  # of a vector that is asked for
 
 
 def right_answer(question: Question, model: Model) -> Floats:
-    """A vector, a matrix or a single number. That of a decision is its position in `decisions`."""
+    """A vector, a matrix or a single number.
+
+    That of a decision is its position in `decisions`, and that of a boundary is its equation's coefficients.
+    """
+    if question.kind == "error":
+        return np.array(error_rate(model))
+    if question.kind == "boundary":
+        return coefficients(boundary(model, *pair_of(question, model)))
     if question.kind == "decision":
         return np.array(float(decisions(model).index(_decision_at(question, model))))
     if question.kind == "covariance" and not question.of:
@@ -40,6 +49,16 @@ def right_answer(question: Question, model: Model) -> Floats:
         return np.array(log_odds.b)
     _check_length(len(log_odds.w))
     return log_odds.w
+
+
+def answer_shape(question: Question, model: Model) -> tuple[int, ...]:
+    """That of the entries which are typed. An equation is one entry."""
+    shape = right_answer(question, model).shape
+    return () if question.kind == "boundary" else shape
+
+
+def pair_of(question: Question, model: Model) -> tuple[int, int]:
+    return position(question.of, model), position(question.against, model)
 
 
 def position(name: str, model: Model) -> int:

@@ -13,10 +13,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..analysis.analysis import analyse
-from ..analysis.document import Bounds, Document, Exercise, LessonStep, Notes, QuestionKind, View
+from ..analysis.document import Bounds, Document, Exercise, LessonStep, Notes, Question, QuestionKind, View
 from ..analysis.edits.problem import problem_document
 from ..data.dataset import Dataset
 from ..fitting.losses import with_named_losses
+from ..fitting.model import Model
 from ..fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 from ..fitting.setting_checks import unknown_choice
 from ..fitting.spec import ModelSpec
@@ -28,6 +29,8 @@ from .questions import questions_of_kinds
 T = TypeVar("T")
 MOST_SEED = 999_999
 PRIORS = [Fraction(text) for text in ("1/3", "2/3", "1/4", "3/4", "1/5", "4/5", "2/5", "3/5")]  # never equal
+# Priors nearer to 1/2 change the error by less than a table of Φ can show.
+ERROR_PRIORS = [Fraction(text) for text in ("1/2", "1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "4/5")]
 
 
 class _Dice:
@@ -48,7 +51,7 @@ class _Dice:
 
 class _Candidate(NamedTuple):
     document: Document
-    at: Sequence[float]  # the point that is asked about
+    at: Sequence[float]  # the point that is asked about, if any
     bounds: Bounds | None = None
 
 
@@ -95,8 +98,7 @@ def _around(low: Sequence[float], high: Sequence[float]) -> Bounds:
     return Bounds(float(low[0]), float(high[0]), float(low[1]), float(high[1]))
 
 
-def _gaussians(dice: _Dice, means: Sequence[Sequence[int]], sigma: Sequence[Sequence[int]]) -> Document:
-    prior = dice.pick(PRIORS)
+def _gaussians(prior: Fraction, means: Sequence[Sequence[int]], sigma: Sequence[Sequence[int]]) -> Document:
     covariance = tuple(tuple(map(Fraction, row)) for row in sigma)
     first = GivenClass("1", prior, GivenGaussian(tuple(map(Fraction, means[0])), covariance))
     second = GivenClass("2", 1 - prior, GivenGaussian(tuple(map(Fraction, means[1])), covariance))
@@ -110,7 +112,7 @@ def _line(dice: _Dice) -> _Candidate | None:
         return None
     at = dice.whole(min(first, second) - 1, max(first, second) + 1)
     variance = dice.pick([2, 3, 4])
-    return _Candidate(_gaussians(dice, [[first], [second]], [[variance]]), [at])
+    return _Candidate(_gaussians(dice.pick(PRIORS), [[first], [second]], [[variance]]), [at])
 
 
 def _plane(dice: _Dice) -> _Candidate | None:
@@ -121,8 +123,35 @@ def _plane(dice: _Dice) -> _Candidate | None:
     gap = abs(means[0] - means[1]).sum()
     if not 1 <= determinant <= 4 or p == q == 1 or not 2 <= gap <= 6:
         return None
-    document = _gaussians(dice, means.tolist(), [[p, r], [r, q]])
+    document = _gaussians(dice.pick(PRIORS), means.tolist(), [[p, r], [r, q]])
     return _Candidate(document, dice.vector(-3, 4), _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
+
+
+def _threshold(dice: _Dice) -> _Candidate | None:
+    """The means are a whole number of standard deviations apart."""
+    deviation = dice.whole(2, 4)
+    first = dice.whole(-3, 6)
+    second = first + deviation * dice.pick([-3, -2, -1, 1, 2, 3])
+    if first == -second:
+        return None
+    return _Candidate(_gaussians(dice.pick(ERROR_PRIORS), [[first], [second]], [[deviation**2]]), [])
+
+
+def _boundary(dice: _Dice) -> _Candidate | None:
+    """The Mahalanobis distance is whole, and w is in halves."""
+    p, q = dice.vector(1, 5)  # the variances
+    r = dice.whole(-2, 2)  # the covariance
+    means = np.array([dice.vector(-3, 4), dice.vector(-3, 4)])
+    determinant = p * q - r * r
+    if determinant <= 0 or (p == q and r == 0):
+        return None
+    gap = (means[0] - means[1]).tolist()
+    w = [Fraction(q * gap[0] - r * gap[1], determinant), Fraction(p * gap[1] - r * gap[0], determinant)]
+    squared_distance = w[0] * gap[0] + w[1] * gap[1]
+    if squared_distance not in (4, 9) or any(entry == 0 or entry.denominator > 2 for entry in w):
+        return None
+    document = _gaussians(dice.pick(ERROR_PRIORS), means.tolist(), [[p, r], [r, q]])
+    return _Candidate(document, [], _around(means.min(axis=0) - 5, means.max(axis=0) + 5))
 
 
 def _shares(dice: _Dice, count: int, denominator: int) -> tuple[Fraction, ...]:
@@ -181,6 +210,18 @@ KINDS = {
         ("w", "b", "posterior", "decision"),
         _plane,
     ),
+    "threshold": Recipe(
+        N_("A threshold and its error rate"),
+        N_("Two classes are Gaussian, with the same variance. Find the best threshold, and how often it is wrong."),
+        ("boundary", "error"),
+        _threshold,
+    ),
+    "boundary": Recipe(
+        N_("A boundary and its error rate"),
+        N_("Two classes are Gaussian, with the same covariance. Find the best boundary, and how often it is wrong."),
+        ("boundary", "error"),
+        _boundary,
+    ),
     "categories": Recipe(
         N_("Naive Bayes with categories"),
         N_("A fruit is sweet or sour. Within each class, its colour and its size are independent."),
@@ -201,7 +242,7 @@ def fresh_seed() -> int:
 
 
 def generate(kind: str, seed: int) -> tuple[Document, View]:
-    """Draws numbers until they are friendly, and the point that is asked about is neither obvious nor a tie."""
+    """Draws numbers until they are friendly, and any point that is asked about is instructive."""
     if kind not in KINDS:
         raise unknown_choice("exercise", kind, list(KINDS))
     if not isinstance(seed, Integral) or not 0 <= seed <= MOST_SEED:
@@ -213,12 +254,17 @@ def generate(kind: str, seed: int) -> tuple[Document, View]:
         if draft is None:
             continue
         model = analyse(draft.document).deciding()
-        at = tuple(zip(model.inputs, map(float, draft.at), strict=True))
+        at = tuple(zip(model.inputs, map(float, draft.at), strict=False))
         questions = questions_of_kinds(model, recipe.asks, at)
-        posterior = posteriors(questions[-1], model)[0]
-        is_instructive = 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02
-        if is_instructive and len(right_decisions(questions[-1], model)) == 1:
+        if not at or _is_instructive(questions[-1], model):
             break
     notes = Notes(_(recipe.title), (LessonStep(_(recipe.statement)),))
     document = replace(draft.document, notes=notes, exercise=Exercise(tuple(questions), kind, int(seed)))
-    return document, View(bounds=draft.bounds, probe=dict(at), exact=True, equal_scales=kind == "plane")
+    view = View(bounds=draft.bounds, probe=dict(at) or None, exact=True, equal_scales=kind in ("plane", "boundary"))
+    return document, view
+
+
+def _is_instructive(question: Question, model: Model) -> bool:
+    """Whether the decision at its point is neither obvious nor a tie."""
+    posterior = posteriors(question, model)[0]
+    return 0.1 < posterior < 0.9 and abs(posterior - 0.5) > 0.02 and len(right_decisions(question, model)) == 1

@@ -14,11 +14,13 @@ from ..analysis.edits.privacy import only_columns
 from ..analysis.edits.settings import set_spec, stop_tuning
 from ..data.conversion import cell_text, typed_cell
 from ..data.numbers import typed_name
+from ..explanations.notation import Notation
 from ..fitting.model import Model
 from ..fitting.setting_checks import unknown_choice
 from ..language import N_, _
 from ..notices import Refusal
-from .answers import position, right_answer
+from .answers import pair_of, position, right_answer
+from .boundaries import variables
 from .edits import set_questions, start_again
 
 KINDS: tuple[QuestionKind, ...] = get_args(QuestionKind)
@@ -30,9 +32,9 @@ def of_kind(kind: QuestionKind, model: Model, at: Point = (), pair: tuple[int, i
     """One for each class, where each has its own. A `Refusal` says why the model has no answer."""
     if kind in ("mean", "covariance") and not model.is_estimated:
         raise Refusal("no-answer", N_("The means and covariances are given, so they cannot be asked for."))
-    if kind in ("w", "b"):
+    if kind in ("w", "b", "boundary"):
         questions = [Question(kind, model.classes[pair[0]], model.classes[pair[1]])]
-    elif kind == "covariance" and model.settings_used.get("pooling", model.spec.shared) == 1:
+    elif kind == "error" or (kind == "covariance" and Notation(model).shared):
         questions = [Question(kind)]
     elif kind == "decision":
         questions = [Question(kind, at=at)]
@@ -136,7 +138,7 @@ def suggested_point(analysis: Analysis, view: View) -> str:
 def prompt(question: Question, model: Model) -> str:
     right_answer(question, model)
     if question.kind in ("w", "b"):
-        log_odds = model.contrast(position(question.of, model), position(question.against, model))
+        log_odds = model.contrast(*pair_of(question, model))
         b = model.symbols.bias
         z = f"z = w·x + {b}" if log_odds and log_odds.A is None else f"z = xᵀAx + w·x + {b}"
         name = b if question.kind == "b" else "w"
@@ -147,6 +149,10 @@ def prompt(question: Question, model: Model) -> str:
             first=_named(question.of, model),
             second=_named(question.against, model),
         )
+    if question.kind == "boundary":
+        return _boundary_prompt(question, model)
+    if question.kind == "error":
+        return _("Find the Bayes error: how often the most probable class is the wrong one.")
     if question.kind == "covariance" and not question.of:
         return _("Find the covariance that the classes share.")
     wording = {
@@ -158,6 +164,29 @@ def prompt(question: Question, model: Model) -> str:
     }[question.kind]
     name = _named(question.of, model) if question.of else ""
     return wording.format(name=name, point=_point_words(question, model) if question.at else "")
+
+
+def _boundary_prompt(question: Question, model: Model) -> str:
+    wording = _("Find the decision boundary between class {first} and class {second}, as an equation in {variables}.")
+    if len(model.inputs) == 1:
+        wording = _(
+            "Find each value of {variables} at which the decision changes between class {first} and class {second}."
+        )
+    first = _named(question.of, model)
+    second = _named(question.against, model)
+    return wording.format(first=first, second=second, variables=_(", ").join(_variable_words(model.inputs)))
+
+
+def _variable_words(features: Sequence[str]) -> list[str]:
+    """A name that is awkward to type gets a short one."""
+    names = variables(features)
+    words = []
+    for j, feature in enumerate(features):
+        if feature.isidentifier() and names.get(feature.lower()) == j:
+            words.append(feature)
+        else:
+            words.append(f"x{j + 1} ({feature})")
+    return words
 
 
 def _named(name: str, model: Model) -> str:

@@ -34,6 +34,7 @@ from ..notices import Refusal
 from ..plane.build import build_scene
 from ..plane.scene import Scene
 from .edits import end_exercise, start_again
+from .error_rates import phi_table
 from .questions import prompt
 from .solutions import solution_content, view_for
 
@@ -83,6 +84,8 @@ def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Conte
         questions.append(Paragraph(f"{number}. {prompt(question, model)}"))
         if key:
             questions += solution_content(question, analysis)
+    if not key:
+        questions += table_to_consult(analysis)
     if exercise.kind:
         questions.append(Paragraph(_("This exercise was made with seed {seed}.").format(seed=exercise.seed)))
     if not key:
@@ -128,6 +131,12 @@ def givens_content(analysis: Analysis) -> Content:
     else:
         content = _gaussians(document.problem, Notation(model))
     return [*content, *_losses(model)]
+
+
+def table_to_consult(analysis: Analysis) -> Content:
+    """The table of Φ, if a question needs it. It follows the questions, as in an examination paper."""
+    asked = {question.kind for question in exercise_of(analysis.document).questions}
+    return phi_table(analysis.deciding()) if "error" in asked else []
 
 
 def _settings(model: Model) -> Paragraph:

@@ -13,10 +13,14 @@ from ..analysis.document import Question
 from ..arrays import Floats
 from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
+from ..fitting.problems.overlap import normal_cdf
 from ..language import _
 from ..models.gaussian_settings import DDOF
+from ..models.quadratic import Quadratic
 from ..notices import Refusal
-from .answers import loss_table, normals, point, position, posteriors, right_answer
+from .answers import loss_table, normals, pair_of, point, position, posteriors, right_answer
+from .boundaries import boundary, coefficients
+from .error_rates import separation, standard_scores, two_with_one_sigma
 
 Slips = Iterator[tuple[str, Floats | float]]
 
@@ -99,14 +103,10 @@ def _opposite_sign(question: Question) -> str:
     return wording.format(first=question.of, second=question.against)
 
 
-def _pair(question: Question, model: Model) -> list[int]:
-    return [position(question.of, model), position(question.against, model)]
-
-
 def _w(question: Question, model: Model, w: Floats) -> Slips:
     yield _opposite_sign(question), -w
     try:
-        first, second = [normals(model)[k] for k in _pair(question, model)]
+        first, second = [normals(model)[k] for k in pair_of(question, model)]
     except Refusal:
         return  # the other slips are those of Gaussians
     if first.covariance.equals(second.covariance):
@@ -118,16 +118,22 @@ def _w(question: Question, model: Model, w: Floats) -> Slips:
 
 
 def _b(question: Question, model: Model, b: Floats) -> Slips:
-    if model.bayes is None:
-        yield _opposite_sign(question), -b
-        return
-    prior_odds = float(np.subtract(*model.bayes.log_priors[_pair(question, model)]))
-    yield _("That leaves out the prior. Add the logarithm of the ratio of the priors."), b - prior_odds
+    wrong_terms = list(_wrong_constants(question, model, float(b)))
+    yield from wrong_terms[:1]
     yield _opposite_sign(question), -b
+    yield from wrong_terms[1:]
+
+
+def _wrong_constants(question: Question, model: Model, b: float) -> Iterator[tuple[str, float]]:
+    """What b becomes if one of its terms is wrong. The commonest comes first."""
+    if model.bayes is None:
+        return
+    prior_odds = float(np.subtract(*model.bayes.log_priors[list(pair_of(question, model))]))
+    yield _("That leaves out the prior. Add the logarithm of the ratio of the priors."), b - prior_odds
     yield _("The ratio of the priors is upside down."), b - 2 * prior_odds
     yield _("That takes the logarithm to base 10. Use ln."), b - prior_odds + prior_odds / math.log(10)
     try:
-        first, second = [normals(model)[k] for k in _pair(question, model)]
+        first, second = [normals(model)[k] for k in pair_of(question, model)]
     except Refusal:
         return
     determinants = -0.5 * (first.covariance.log_determinant - second.covariance.log_determinant)
@@ -135,6 +141,82 @@ def _b(question: Question, model: Model, b: Floats) -> Slips:
     quadratic = b - prior_odds - determinants
     yield _("That leaves out the factor ½ of the terms in μ."), b + quadratic
     yield _("The terms in μ have the opposite sign."), b - 2 * quadratic
+
+
+def _boundary(question: Question, model: Model, _coefficients: Floats) -> Slips:
+    for words, function in _wrong_boundaries(question, model):
+        yield words, coefficients(function)
+
+
+def _wrong_boundaries(question: Question, model: Model) -> Iterator[tuple[str, Quadratic]]:
+    pair = pair_of(question, model)
+    right = boundary(model, *pair)
+    threshold = model.decision.threshold(*pair)
+    yield _("That leaves out the losses, which move the boundary away from z = 0."), right.plus(threshold)
+    yield _("The ratio of the losses is upside down."), right.plus(2 * threshold)
+    for words, b in _wrong_constants(question, model, right.b + threshold):
+        yield words, replace(right, b=b - threshold)
+    yield _("The constant has the wrong sign. A term changes sign when it crosses the =."), replace(right, b=-right.b)
+    if right.A is None:
+        yield from _wrong_directions(question, model, right)
+    elif len(right.w) == 1:
+        for root in np.roots(coefficients(right)).real:
+            yield _("That is one threshold. The variances differ, so there is a second."), Quadratic(np.ones(1), -root)
+
+
+def _wrong_directions(question: Question, model: Model, right: Quadratic) -> Iterator[tuple[str, Quadratic]]:
+    if len(right.w) == 2:
+        yield _("The slope has the wrong sign."), Quadratic(right.w * [-1, 1], right.b)
+        yield _("The slope has the wrong sign."), Quadratic(right.w * [1, -1], right.b)
+        yield _("The two features have changed places."), Quadratic(right.w[::-1], right.b)
+    try:
+        first, second = [normals(model)[k] for k in pair_of(question, model)]
+    except Refusal:
+        return
+    # With one Σ, the boundary is w·(x − midpoint) + shift = 0, where the shift is from the priors and the losses.
+    midpoint = (first.mean + second.mean) / 2
+    shift = right.b + right.w @ midpoint
+    gap = first.mean - second.mean
+    sigma = first.covariance.matrix
+    directions = {
+        _("That leaves out Σ. Multiply the difference of the means by its inverse."): gap,
+        _("That multiplies by Σ. The formula has its inverse."): sigma @ gap,
+    }
+    if len(gap) == 1:
+        directions[_("That divides by the standard deviation. The formula has the variance.")] = gap / np.sqrt(sigma[0])
+    for words, w in directions.items():
+        yield words, Quadratic(w, float(shift - w @ midpoint))
+    yield _("That is only halfway between the means. It leaves out Σ and the priors."), Quadratic(gap, -gap @ midpoint)
+
+
+def _error(question: Question, model: Model, error: Floats) -> Slips:
+    yield _("That is how often the decision is right. The error is the rest."), 1 - error
+    yield _("Give a share from 0 to 1, or add the % sign."), 100 * error
+    gaussian = two_with_one_sigma(model)
+    if gaussian is None:
+        return
+    priors = gaussian.priors
+    prior_odds = math.log(priors[0] / priors[1])
+
+    def missed(delta: float) -> Floats:
+        return np.array([normal_cdf(u) for u in standard_scores(delta, prior_odds)])
+
+    delta = separation(gaussian)
+    distance = float(np.linalg.norm(gaussian.means[0] - gaussian.means[1]))
+    yield _("That leaves out the priors. Φ(−Δ/2) is the error only if they are equal."), normal_cdf(-delta / 2)
+    yield _("That adds the classes' errors as they are. Weight each by its prior."), missed(delta).sum()
+    yield _("That is the plain average of the classes' errors. Weight each by its prior."), missed(delta).mean()
+    yield _("Each class's error is weighted by the other's prior."), priors[::-1] @ missed(delta)
+    for share in (*missed(delta), *(priors * missed(delta))):
+        yield _("That counts the mistakes on one class only."), share
+    yield _("That uses Δ² for Δ. Take the square root of the squared Mahalanobis distance."), priors @ missed(delta**2)
+    yield (
+        _("That uses the whole distance between the means. The boundary is about halfway."),
+        priors @ missed(2 * delta),
+    )
+    yield _("That uses the plain distance. Measure it in standard deviations."), priors @ missed(distance)
+    if len(model.inputs) == 1:
+        yield _("That divides by the variance. Divide by its square root."), priors @ missed(delta**2 / distance)
 
 
 def _log_likelihoods(question: Question, model: Model) -> Floats:
@@ -205,7 +287,9 @@ _BY_KIND = {
     "covariance": _covariance,
     "w": _w,
     "b": _b,
+    "boundary": _boundary,
     "posterior": _posterior,
     "risk": _risk,
     "decision": _decision,
+    "error": _error,
 }

@@ -19,13 +19,17 @@ from ..content.elements import (
 )
 from ..content.numbers import figure, shows_exactly
 from ..explanations.arithmetic import as_term
+from ..explanations.digits import Digits
 from ..explanations.fractions import fractions_of, shown_model, with_decimal
-from ..explanations.notation import B, Notation, W
+from ..explanations.notation import B, Notation, W, polynomial
 from ..explanations.pages.working import derivation, derivation_content
 from ..explanations.steps import STEP_KEYS
 from ..fitting.model import Model
+from ..fitting.problems.bayes_error import bayes_error
+from ..fitting.problems.model import ProblemModel
 from ..language import _
-from .answers import decision_title, loss_table, position, posteriors, right_answer, right_decisions
+from .answers import decision_title, loss_table, pair_of, position, posteriors, right_answer, right_decisions
+from .boundaries import boundary
 
 LARGEST_DENOMINATOR = 10_000
 
@@ -37,9 +41,30 @@ def solution_content(question: Question, analysis: Analysis) -> Content:
     if question.kind == "decision":
         names = _(" or ").join(map(decision_title, right_decisions(question, model)))
         return [Paragraph(_("Decision: {name}").format(name=names))]
+    if question.kind == "boundary":
+        return _boundary(question, analysis, model)
+    if question.kind == "error":
+        return [Equation(_error(model, float(value)))]
     if question.kind in ("posterior", "risk"):
         return [Equation(_at_a_point(question, model, float(value)))]
     return [model.symbols.equation(Equation(_parameter(question, model, value)))]
+
+
+def _boundary(question: Question, analysis: Analysis, model: Model) -> Content:
+    """As the working has it, if that has a step for it."""
+    for step in derivation(analysis, view_for(question, model, View(exact=True)), "boundary"):
+        if step.key == "boundary":
+            return list(step.lines)
+    function = boundary(model, *pair_of(question, model))
+    return [Equation([*polynomial(function, model.inputs, Digits.of(model)), "=", 0])]
+
+
+def _error(model: Model, value: float) -> list[Term]:
+    assert isinstance(model, ProblemModel)
+    fraction = bayes_error(model.problem).fraction
+    if fraction is None:
+        return [Name("P(error)"), "≈", value]
+    return [Name("P(error)"), "=", fraction, "=" if shows_exactly(figure(value)) else "≈", value]
 
 
 def _parameter(question: Question, model: Model, value: Floats) -> list[Term]:
@@ -107,7 +132,7 @@ def view_for(question: Question, model: Model, view: View) -> View:
     if question.at:
         return replace(view, probe=dict(question.at))
     if {question.of, question.against} <= set(model.classes):
-        return replace(view, pair=(position(question.of, model), position(question.against, model)))
+        return replace(view, pair=pair_of(question, model))
     return view
 
 

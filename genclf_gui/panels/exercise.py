@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidget
@@ -10,11 +11,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QToolButton, QWidg
 from core.analysis.analysis import Analysis
 from core.analysis.document import Exercise, Question
 from core.content.elements import Content
-from core.exercises.answers import decision_title, decisions, right_answer
+from core.exercises.answers import answer_shape, decision_title, decisions
 from core.exercises.edits import reveal
 from core.exercises.marking import Feedback, mark, with_answer
 from core.exercises.questions import prompt
-from core.exercises.sheet import givens_content, sheet_content
+from core.exercises.sheet import givens_content, sheet_content, table_to_consult
 from core.exercises.solutions import given_away_by, solution_content, step_number, view_for
 from core.exercises.typed_answers import LONGEST
 from core.language import N_, _
@@ -48,6 +49,7 @@ class ExercisePanel(Panel):
         self._cards: list[QWidget] = []
         self._givens = configured(ContentLabel(self.theme, _("What is given"), digits=6), objectName="givens")
         self._questions = column(spacing=12)
+        self._table = configured(ContentLabel(self.theme, _("Table of Φ")), objectName="phi-table")
         self._progress = configured(label(role="quiet"), objectName="exercise-progress")
         self._about = configured(label(role="quiet", wrap=True), objectName="exercise-about")
         self._about.setText(
@@ -57,7 +59,7 @@ class ExercisePanel(Panel):
             )
         )
         self._page = scrolling(
-            column(self._givens, self._questions, self._about, None, margin=10, spacing=12), _("Exercise")
+            column(self._givens, self._questions, self._table, self._about, None, margin=10, spacing=12), _("Exercise")
         )
         buttons = (action_button(context.actions[name]) for name in ("exercise:restart", "exercise:new"))
         self.setLayout(column(self._page, row(self._progress, None, *buttons, margin=5, spacing=2), spacing=0))
@@ -80,6 +82,7 @@ class ExercisePanel(Panel):
             card.deleteLater()
         self._cards = []
         self._givens.show_content([])
+        self._table.hide()
 
     def refresh(self) -> None:
         analysis = self.session.analysis
@@ -93,6 +96,9 @@ class ExercisePanel(Panel):
             self._remove_cards()
             givens = givens_content(analysis) if analysis.decides else []
             self._givens.show_content(givens, analysis.class_labels)
+            table = table_to_consult(analysis) if analysis.decides else []
+            self._table.show_content(table)
+            self._table.setVisible(bool(table))
             self._cards = [self._card(at, question) for at, question in enumerate(exercise.questions)]
             for card in self._cards:
                 self._questions.addWidget(card)
@@ -132,7 +138,7 @@ class QuestionCard(QFrame):
         model = self._session.analysis.deciding()
         number = at + 1
         words = prompt(question, model)
-        shape = right_answer(question, model).shape
+        shape = answer_shape(question, model)
         self.setObjectName(f"question-{number}")
 
         self._choice: ComboBox | None = None
@@ -146,8 +152,11 @@ class QuestionCard(QFrame):
             self._choice.setPlaceholderText(_("Choose…"))
             self._choice.setMinimumWidth(context.theme.px(116))
             entries.addWidget(self._choice)
+        elif question.kind == "boundary":
+            field = self._add_field(entries, 0, 0, _("Answer {number}").format(number=number))
+            field.setPlaceholderText(_("An equation, in any form"))
         else:
-            self._add_fields(entries, shape, wide=question.kind in ("b", "posterior", "risk"))
+            self._add_fields(entries, shape, wide=not shape)
 
         self._check = configured(button(_("Check"), self._check_answer), objectName=f"check-{number}")
         self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")
@@ -166,7 +175,10 @@ class QuestionCard(QFrame):
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self._solution_row = row(self._solution, spacing=2)
         self._solution_row.setStretchFactor(self._solution, 1)
-        if len(shape) == 2 and shape[1] > 2:  # a wide matrix leaves no room beside it
+        if question.kind == "boundary":
+            answer = [row(entries, self._buttons, spacing=2)]
+            answer[0].setStretchFactor(entries, 1)
+        elif len(shape) == 2 and shape[1] > 2:  # a wide matrix leaves no room beside it
             answer = [row(entries, None), row(None, self._buttons)]
         else:
             answer = [row(entries, None, self._buttons, spacing=2)]
@@ -185,15 +197,18 @@ class QuestionCard(QFrame):
             width = 57
         else:
             width = 48
-        for entry in range(rows * columns):
-            field = configured(QLineEdit(), maxLength=LONGEST + 1, objectName=f"answer-{self._at + 1}-{entry + 1}")
-            name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
-            i, j = divmod(entry, columns)
-            field.setAccessibleName(name.format(number=self._at + 1, row=i + 1, column=j + 1))
+        name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
+        for i, j in product(range(rows), range(columns)):
+            field = self._add_field(entries, i, j, name.format(number=self._at + 1, row=i + 1, column=j + 1))
             field.setFixedWidth(self._context.theme.px(width))
-            field.returnPressed.connect(self._enter_pressed)
-            entries.addWidget(field, i, j)
-            self._fields.append(field)
+
+    def _add_field(self, entries: QGridLayout, i: int, j: int, name: str) -> QLineEdit:
+        field = configured(QLineEdit(), maxLength=LONGEST + 1, accessibleName=name)
+        self._fields.append(field)
+        field.setObjectName(f"answer-{self._at + 1}-{len(self._fields)}")
+        field.returnPressed.connect(self._enter_pressed)
+        entries.addWidget(field, i, j)
+        return field
 
     def show_question(self, question: Question, analysis: Analysis) -> None:
         if question == self._question:

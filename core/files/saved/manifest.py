@@ -109,7 +109,7 @@ def restored_truth(saved: Mapping[str, _TrueClass], sources: Mapping[str, SavedG
 
 
 class _Question(Struct):
-    kind: Literal["mean", "covariance", "w", "b", "posterior", "risk", "decision"]
+    kind: Literal["mean", "covariance", "w", "b", "boundary", "posterior", "risk", "decision", "error"]
     of: str = ""
     against: str = ""
     at: dict[str, Annotated[float, Meta(ge=-1e150, le=1e150)]] = {}

@@ -13,12 +13,16 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import Refusal
 from core.analysis.analysis import analyse
 from core.analysis.document import LessonStep, Notes, View
-from core.api.exercises import make_exercise, new_exercise
+from core.analysis.edits.problem import problem_document
+from core.analysis.edits.settings import set_spec
+from core.api.exercises import ExerciseSheet, make_exercise, new_exercise
+from core.api.problems import make_problem
 from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal
 from core.exercises.generate import KINDS, generate
 from core.exercises.marking import with_answer
+from core.exercises.questions import with_questions
 from core.exercises.solutions import permitted_working
 from core.exercises.typed_answers import typed_answer
 from core.files.project import Project
@@ -63,7 +67,7 @@ def likelihood(given_class, x):
     return stats.multivariate_normal.pdf(x, np.array(given_class.mean, float), np.array(given_class.covariance, float))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if "error" not in KINDS[kind].asks])
 def test_generated_exercises_agree_with_an_independent_calculation(kind):
     sheets = set()
     for seed in range(20):
@@ -111,6 +115,87 @@ def sheet():
 def test_an_answer_is_marked_and_a_usual_slip_is_named(sheet, number, answer, verdict, words):
     mark = sheet.check(number, answer)
     assert (mark.verdict, words in mark.message) == (verdict, True), mark
+
+
+@pytest.mark.parametrize("kind", ["threshold", "boundary"])
+def test_a_student_with_the_books_formulas_and_the_sheets_table_is_marked_right(kind):
+    table = np.arange(0, 3.5, 0.1)
+
+    def phi(u):
+        above = np.interp(round(abs(u), 2), table, stats.norm.cdf(table).round(4))
+        return above if u > 0 else 1 - above
+
+    for seed in range(10):
+        first, second = generate(kind, seed)[0].problem.classes
+        means = np.array([first.mean, second.mean], float)
+        w = np.linalg.solve(np.array(first.covariance, float), means[0] - means[1])
+        odds = math.log(first.prior / second.prior)
+        delta = math.sqrt(w @ (means[0] - means[1]))
+        left = " + ".join(f"{weight:#.3g} x{j}" for j, weight in enumerate(w, 1))
+        error = first.prior * phi(-delta / 2 - odds / delta) + second.prior * phi(-delta / 2 + odds / delta)
+        sheet = new_exercise(kind, seed)
+        assert delta == pytest.approx(round(delta))
+        assert sheet.check(1, f"{left} = {w @ means.mean(axis=0) - odds:#.3g}").right
+        assert sheet.check(2, f"{error:#.3g}").right
+        assert sheet.check(2, f"{phi(-delta / 2):#.3g}").right == (odds == 0)
+    assert "0.8413" in repr(sheet)
+
+
+def exercise_on(priors, means, covariances, **settings):
+    problem = make_problem(
+        {name: {"prior": priors[k], "mean": means[k], "covariance": covariances[k]} for k, name in enumerate("ab")}
+    )
+    analysis = analyse(set_spec(problem_document(problem), **settings))
+    kinds = ["boundary"] if len(means[0]) > 1 and covariances[0] != covariances[1] else ["boundary", "error"]
+    return ExerciseSheet(with_questions(analysis, View(), kinds, ()), View())
+
+
+# z = −2 x1 − x2 + 6 + ln 2, and Δ² = 6
+PLANE = (["2/3", "1/3"], [[1, 1], [3, 3]], [[[1, 0], [0, 2]]] * 2)
+# z = −3/4 (x1 − 3)² + 4 x2 − 8 + ln 2
+PARABOLA = (["1/2", "1/2"], [[3, 6], [3, -2]], [[["1/2", 0], [0, 2]], [[2, 0], [0, 2]]])
+# 3x²/8 = ln 2
+TWO_THRESHOLDS = (["1/2", "1/2"], [[0], [0]], [[[1]], [[4]]])
+
+
+@pytest.mark.parametrize(
+    ("problem", "number", "answer", "verdict", "words"),
+    [
+        (PLANE, 1, "-2x1 - x2 + 6 + ln 2 = 0", "right", "Right."),
+        (PLANE, 1, "g(x) = 4(x₁ − 3) + 2X_2 − ln 4 = 0", "right", "Right."),
+        (PLANE, 1, "y = 6.69 - 2x", "right", "places"),
+        (PLANE, 1, "0.299x1 + 0.149x2 = 1", "right", "places"),
+        (PLANE, 1, "0.3x1 + 0.1x2 = 1", "coarse", "more decimal places"),
+        (PLANE, 1, "x2 = 6 - 2x1", "slip", "leaves out the prior"),
+        (PLANE, 1, "2x1 + x2 = 5.31", "slip", "upside down"),
+        (PLANE, 1, "2x1 + x2 + 6.69 = 0", "slip", "wrong sign"),
+        (PLANE, 1, "x1 + x2 = 4", "slip", "halfway"),
+        (PLANE, 1, "2x1 + x2 = 11", "wrong", "the constant"),
+        (PLANE, 1, "x1 - x1 = 0", "unread", "has none"),
+        (PLANE, 1, "x1^3 = x2", "unread", "linear or quadratic"),
+        (PLANE, 1, "x3 = 1", "unread", "cannot be read"),
+        (PLANE, 2, "10.2%", "right", "table"),
+        (PLANE, 2, "2/3 Φ(-1.51) + 1/3 phi(-0.94)", "right", "table"),
+        (PLANE, 2, "0.111", "slip", "leaves out the priors"),
+        (PLANE, 2, "0.898", "slip", "decision is right"),
+        (PARABOLA, 1, "x2 = 3.514 - 1.125x1 + 0.1875x1²", "right", "places"),
+        (PARABOLA, 1, "x2 = 3/16 (x1 - 3)^2 + 2 - ln(2)/4", "right", "Right."),
+        (PARABOLA, 1, "x2 = 3/16 (x1 - 3)^2 + 2", "slip", "determinants"),
+        (TWO_THRESHOLDS, 1, "x = ±1.36", "right", "places"),
+        (TWO_THRESHOLDS, 1, "-1.36 或 1.36", "right", "places"),
+        (TWO_THRESHOLDS, 1, "x = 1.36", "slip", "a second"),
+        (TWO_THRESHOLDS, 2, "0.339", "right", "table"),
+    ],
+)
+def test_a_boundary_in_any_form_and_an_error_from_a_table_are_marked(problem, number, answer, verdict, words):
+    mark = exercise_on(*problem).check(number, answer)
+    assert (mark.verdict, words in mark.message) == (verdict, True), mark
+
+
+def test_losses_move_the_boundary_that_is_asked_for():
+    sheet = exercise_on(*PLANE, loss=[[0, 1], [2, 0]])
+    assert sheet.check(1, "2x1 + x2 = 6").right
+    assert "leaves out the losses" in sheet.check(1, "2x1 + x2 = 6 + ln 2").message
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from core.analysis.edits.settings import set_spec
+from core.exercises.generate import generate
+from core.files.project import Project
 from core.files.saved.project import load_project
 
 TABLE = "a,b,kind\n1,2,x\n2,1,x\n3,5,x\n6,7,y\n7,5,y\n9,9,y\n"
@@ -131,3 +133,12 @@ def test_an_answer_that_was_typed_but_not_checked_is_saved(set_exercise, tmp_pat
     set_exercise.choose("save")
     set_exercise.name_file(tmp_path / "week.genclf")
     assert load_project(tmp_path / "week.genclf").document.exercise.questions[0].answer == ("1/3", "")
+
+
+def test_a_boundary_is_typed_as_one_equation_and_the_table_of_phi_is_given(user):
+    user.session.load(Project(*generate("boundary", 3)))  # μ = (0, 0) and (3, 4), Σ = [[3, 2], [2, 2]], odds of 4
+    user.choose("panel:exercise")
+    assert "0.8413" in user.read("phi-table")
+    user.type("answer-1-1", "x2 = x1/3 + 3/2 + ln(4)/3")
+    user.press("check-1")
+    assert user.session.document.exercise.questions[0].state == "right"
