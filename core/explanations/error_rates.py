@@ -15,12 +15,14 @@ from ..content.elements import GAP, Cell, Content, Equation, Fold, Grid, Name, P
 from ..fitting.noise import denoised
 from ..fitting.problems.bayes_error import bayes_error, has_losses, model_regions
 from ..fitting.problems.errors import confusion
+from ..fitting.problems.exact import Fractions, inverse_and_determinant
 from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.overlap import ACCURACY, Region, normal_cdf
 from ..fitting.problems.ratio import Bhattacharyya, bhattacharyya
 from ..language import _, join_sentences
 from ..models.densities.normal import Normal
 from .arithmetic import add_up, as_term, bracket_negative, equal, explain, times
+from .fractions import is_short
 from .notation import SIGMA, Notation
 from .steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prior_odds
 
@@ -138,7 +140,8 @@ def _on_a_line(subject: Subject, model: ProblemModel) -> Content:
         for m, (weight, gaussian) in enumerate(given.components):
             is_alone = weight == 1
             tag = subject.notation.tag(k) if is_alone else f"{subject.notation.tag(k)},{m + 1}"
-            own_lines, terms = _share_within(wrong, float(gaussian.mean[0]), float(gaussian.covariance[0][0]), tag)
+            variance = _shown(subject, gaussian.covariance[0][0])
+            own_lines, terms = _share_within(wrong, float(gaussian.mean[0]), variance, tag)
             lines += own_lines
             sums.append(terms if is_alone or not terms else [subject.parameters.typed(weight), "·", "(", *terms, ")"])
         if len(regions) > 1 and wrong:
@@ -149,7 +152,9 @@ def _on_a_line(subject: Subject, model: ProblemModel) -> Content:
     return [*content, *_weighted(subject, model, missed)]
 
 
-def _share_within(regions: Sequence[Region], mu: float, variance: float, tag: str) -> tuple[list[Equation], list[Term]]:
+def _share_within(
+    regions: Sequence[Region], mu: float, variance: float | Fraction, tag: str
+) -> tuple[list[Equation], list[Term]]:
     """The lines that put the regions' ends in standard deviations, and the Gaussian's share as a sum of Φ."""
     sigma = math.sqrt(variance)
     ends = sorted({end for region in regions for end in (region.low, region.high) if math.isfinite(end)})
@@ -199,8 +204,21 @@ def _distance_form(subject: Subject) -> list[Term]:
     return [*gap, Symbol(")", above="T"), replace(SIGMA, above="−1"), *gap, ")"]
 
 
-def separation_line(subject: Subject, distance: float) -> Equation:
-    return equal(DELTA, ["√", "(", *_distance_form(subject), ")"], ["√", "(", distance**2, ")"], distance)
+def _squared_distance(subject: Subject, model: ProblemModel, sigma: Fractions) -> float | Fraction:
+    """The value of `_distance_form`, as a fraction if that is short and fractions are shown."""
+    first, second = model.problem.classes
+    gap = np.array(first.mean) - second.mean
+    inverse, _determinant = inverse_and_determinant(sigma)
+    return _shown(subject, gap @ inverse @ gap)
+
+
+def _shown(subject: Subject, value: Fraction) -> float | Fraction:
+    return subject.parameters.typed(value) if is_short(np.array([value])) else float(value)
+
+
+def separation_line(subject: Subject, model: ProblemModel) -> Equation:
+    squared = _squared_distance(subject, model, np.array(model.problem.classes[0].covariance))
+    return equal(DELTA, ["√", "(", *_distance_form(subject), ")"], ["√", "(", squared, ")"], separation(model))
 
 
 def _with_one_sigma(subject: Subject, model: ProblemModel) -> Content:
@@ -228,7 +246,7 @@ def _with_one_sigma(subject: Subject, model: ProblemModel) -> Content:
         z = "z-t"
     about_errors = _("The first class is missed where this is below 0, and the second where it is above.")
     return [
-        *explain(about_shift, separation_line(subject, distance), equal(h, shift_terms, shift)),
+        *explain(about_shift, separation_line(subject, model), equal(h, shift_terms, shift)),
         *explain(
             _("z is linear in x, so within a class it is Gaussian too, with the standard deviation Δ and these means:"),
             rf"E[{z}|C_1]=h+\frac{{1}}{{2}}\Delta^2\qquad E[{z}|C_2]=h-\frac{{1}}{{2}}\Delta^2",
@@ -265,19 +283,20 @@ def _distance_in_numbers(subject: Subject, model: ProblemModel, bound: Bhattacha
     average = (sigmas[0] + sigmas[1]) / 2
     means = list(map(subject.notation.mean, subject.pair))
     gap = equal([means[0], "−", means[1]], as_term(shown(np.array(first.mean) - second.mean)))
-    form = equal(_distance_form(subject), 8 * bound.of_means)
-    eighth = equal([8 * bound.of_means, "/", 8], bound.of_means)
+    squared = _squared_distance(subject, model, average)
+    form = equal(_distance_form(subject), squared)
+    eighth = equal(times(Fraction(1, 8), squared), bound.of_means)
     of_means = explain(_("The first term measures how far apart the means are."), gap, form, eighth)
     if model.problem.shared:
         return [*of_means, Paragraph(_("The covariances are equal, so the second term is 0."))]
 
     symbols = list(map(subject.notation.sigma, subject.pair))
     halved: list[Term] = ["(", symbols[0], "+", symbols[1], ")", "/", 2]
-    whole, one, other = (float(np.linalg.det(matrix.astype(float))) for matrix in (average, *sigmas))
+    whole, one, other = (_shown(subject, inverse_and_determinant(matrix)[1]) for matrix in (average, *sigmas))
     determinants: list[Term] = []
     for symbol, value in zip((SIGMA, *symbols), (whole, one, other), strict=True):
         determinants += [GAP, "det", symbol, "=", value]
-    logarithm: list[Term] = ["½", "ln", "(", whole, "/", "√", "(", *times(one, other), ")", ")"]
+    logarithm: list[Term] = ["½", "ln", "[", "(", whole, ")", "/", "√", "(", *times(one, other), ")", "]"]
     return [
         *explain(_("Average the two covariances."), equal(SIGMA, halved, as_term(shown(average)))),
         *of_means,

@@ -14,6 +14,7 @@ from ..content.numbers import elided, number
 from ..content.symbols import Symbols
 from ..data.numbers import as_fraction, typed_name
 from ..fitting.late import exact_forms
+from ..fitting.losses import decision_of, gives_losses
 from ..fitting.model import Model
 from ..fitting.spec import ModelSpec
 from ..language import _
@@ -42,19 +43,18 @@ def loss_term(loss: float) -> int | float | Fraction:
 
 def loss_content(model: Model) -> Content:
     """The loss table, if there is more to the decision than costs."""
-    decision = model.decision
-    if not decision.by_risk:
+    if not gives_losses(model.spec):
         return []
     content: Content = [Heading(_("Losses"))]
     if len(model.classes) <= MOST_IN_TABLE:
         content.append(loss_grid(model))
-    return [*content, *map(Paragraph, rule_lines(model))]
+    return [*content, *map(Paragraph, rule_lines(model))] if weighs_errors(model) else content
 
 
 def loss_grid(model: Model) -> Grid:
     """In the direction of the model's notation, with a corner that says which that is."""
     symbols = model.symbols
-    losses = model.decision.losses
+    losses = decision_of(model.spec, model.classes).losses
     true = [symbols.named(k) for k in range(len(model.classes))]
     names = [*model.classes, _("Decline")][: losses.shape[1]]
     decided = [symbols.named_action(j, name) for j, name in enumerate(names)]

@@ -7,6 +7,7 @@ import math
 from ..arrays import Floats
 from ..content.elements import Content, Equation, Exp, Fold, Heading, Name, Paragraph, Symbol, Term
 from ..content.numbers import number, setting
+from ..data.numbers import typed_name
 from ..fitting.model import Model
 from ..fitting.noise import denoised
 from ..fitting.problems.bayes_error import has_losses
@@ -30,7 +31,10 @@ def rule_sentence(model: ProblemModel) -> str:
     assert rule
     positive, negative = (model.classes[k] for k in model.pair)
     wording = _("Decide {name} where its posterior is above {level}.")
-    how = wording.format(name=positive, level=number(rule.posterior, 4, (1 - rule.posterior) / 10))
+    level = number(rule.posterior, 4, (1 - rule.posterior) / 10)
+    if model.spec.threshold:
+        level = typed_name(model.spec.threshold)
+    how = wording.format(name=positive, level=level)
     if isinstance(rule, NeymanPearson):
         wording = _("At most {allowed} of class {name} may be missed, with the least error of class {other}.")
         return join_sentences(wording.format(allowed=setting(rule.allowed), name=positive, other=negative), how)
@@ -104,20 +108,20 @@ def _neyman_pearson_step(subject: Subject, model: ProblemModel, rule: NeymanPear
         folds.append(in_numbers("rule", lambda: _fixed_error(subject, model, rule)))
     else:
         words += _how_it_is_found(model, rule)
-    allowed = equal(Symbol("ε"), [1, "−", model.spec.sensitivity], rule.allowed)
+    allowed = equal(Symbol("ε"), rule.allowed)
     formulas = [RATIO_TEST, r"e_1=\epsilon"]
     lines = [allowed, *_threshold_lines(subject, rule)]
     return DerivationStep(_("Neyman and Pearson's rule"), join_sentences(*words), formulas, lines, "risk", folds)
 
 
-def _errors_by_threshold(subject: Subject, distance: float) -> Content:
+def _errors_by_threshold(subject: Subject, model: ProblemModel) -> Content:
     words = _(
         "With one Σ, the log of the ratio is Gaussian within each class. Its mean is ±Δ²/2 and its standard deviation "
         "is Δ, the distance between the means in standard deviations."
     )
     return explain(
         words,
-        separation_line(subject, distance),
+        separation_line(subject, model),
         r"e_1=\Phi(\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
         r"e_2=\Phi(-\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
     )
@@ -131,7 +135,7 @@ def _fixed_error(subject: Subject, model: ProblemModel, rule: NeymanPearson) -> 
     symbols: list[Term] = [DELTA, u, "+", "½", Symbol("Δ", above="2")]
     numbers: list[Term] = [*times(distance, quantile), "+", distance**2 / 2]
     content = [
-        *_errors_by_threshold(subject, distance),
+        *_errors_by_threshold(subject, model),
         *explain(
             _("Look up the u at which Φ is ε, and solve the first equation for θ."),
             equal([PHI, "(", u, ")"], rule.allowed),
@@ -159,7 +163,7 @@ def _minimax_step(subject: Subject, model: ProblemModel, rule: Minimax) -> Deriv
     loss = model.symbols.loss
     formulas = [RATIO_TEST, "e_1=e_2", r"P^{*}=\frac{1}{1+\theta}"]
     miss, false_alarm = map(loss_term, regrets_of(rule.losses))
-    prior: list[Term] = [1, "/", "(", 1, "+", Exp(rule.level), ")"]
+    prior: list[Term] = [1, "/", "(", 1, "+", Exp(rule.exact_level), ")"]
     if has_losses(model):
         words.append(model.symbols.loss_meaning)
         of_miss = f"({loss(1, 2)}-{loss(1, 1)})"
@@ -168,11 +172,10 @@ def _minimax_step(subject: Subject, model: ProblemModel, rule: Minimax) -> Deriv
             f"{loss(1, 1)}+{of_miss}e_1={loss(2, 2)}+{of_false_alarm}e_2",
             rf"P^{{*}}=\frac{{{of_false_alarm}}}{{{of_false_alarm}+{of_miss}\theta}}",
         ]
-        prior = [false_alarm, "/", "(", false_alarm, "+", miss, "·", Exp(rule.level), ")"]
+        prior = [false_alarm, "/", "(", false_alarm, "+", miss, "·", Exp(rule.exact_level), ")"]
 
     folds: list[Fold] = []
-    distance = separation(model)
-    if distance:
+    if separation(model):
         folds.append(in_numbers("rule", lambda: _equal_risks(subject, model, rule)))
     else:
         words += _how_it_is_found(model, rule)
@@ -189,7 +192,7 @@ def _equal_risks(subject: Subject, model: ProblemModel, rule: Minimax) -> Conten
     if is_symmetric:
         words = _("The two errors are equal only where ln θ is 0, halfway between the means.")
     level = equal(LOG_THETA, denoised(rule.level, 1.0))
-    return [*_errors_by_threshold(subject, separation(model)), *explain(words, level)]
+    return [*_errors_by_threshold(subject, model), *explain(words, level)]
 
 
 def _risk_lines(subject: Subject, model: ProblemModel, rule: Minimax) -> list[Equation]:

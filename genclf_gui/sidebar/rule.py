@@ -42,7 +42,7 @@ class RuleControls(SessionView):
             ),
         }
         for name, slider in self._sliders.items():
-            slider.slider.setObjectName(name)
+            slider.field.setObjectName(f"rule-{name}")
         self._costs = NumberFields(context, COSTS, _("Cost of missing {name}"))  # a project or a flag may give them
         self._losses = loss_button(context)
         head = row(label(_("DECISION"), "section"), self._choice, spacing=12)

@@ -30,6 +30,7 @@ SMALLEST_STEP = 1e-4  # of an error, under which randomising is not worth a ment
 class Randomised(NamedTuple):
     """Where the errors change in steps, the exact rule tosses a coin at one value of ℓ."""
 
+    ratio: float  # the likelihood ratio e^ℓ there
     chance: float  # of deciding the positive class there
     errors: Errors
 
@@ -76,11 +77,11 @@ class NeymanPearson(Rule):
         if self.randomised:
             wording = N_(
                 "No threshold misses exactly {allowed} of class {name}, so this one misses less. The exact rule is "
-                "randomised: at the likelihood ratio just above the threshold, it decides {name} with the probability "
+                "randomised: where the likelihood ratio is {ratio}, it decides {name} with the probability "
                 "{chance}. The other class's error is then {error}."
             )
-            chance, errors = self.randomised
-            numbers = {"allowed": self.allowed, "chance": chance, "error": errors.false_alarms}
+            ratio, chance, errors = self.randomised
+            numbers = {"allowed": self.allowed, "ratio": ratio, "chance": chance, "error": errors.false_alarms}
             yield Notice("randomised-rule", wording, name=name, **{key: number(x) for key, x in numbers.items()})
 
 
@@ -94,22 +95,26 @@ class Minimax(Rule):
     title = N_("Minimax")
 
     @property
+    def exact_level(self) -> float:
+        """The threshold on ℓ of the exact rule, which may be randomised."""
+        return log(self.randomised.ratio) if self.randomised else self.level
+
+    @property
     def worst_prior(self) -> float:
-        """The least favourable prior of the positive class, under which this is Bayes' rule."""
+        """The least favourable prior of the positive class, under which the exact rule is Bayes' rule."""
         miss, false_alarm = regrets_of(self.losses)
-        return float(level_of(log(false_alarm / miss) - self.level))
+        return float(level_of(log(false_alarm / miss) - self.exact_level))
 
     def notices(self, name: str) -> Iterator[Notice]:
         if self.randomised:
             wording = N_(
                 "No threshold makes the two risks equal, so this one makes the larger as small as it can. The exact "
-                "rule is randomised: at one likelihood ratio next to the threshold, it decides {name} with the "
+                "rule is randomised: where the likelihood ratio is {ratio}, it decides {name} with the "
                 "probability {chance}. Both risks are then {risk}."
             )
-            risk = conditional_risks(self.losses, self.randomised.errors)[0]
-            yield Notice(
-                "randomised-rule", wording, name=name, chance=number(self.randomised.chance), risk=number(risk)
-            )
+            ratio, chance, errors = self.randomised
+            numbers = {"ratio": ratio, "chance": chance, "risk": conditional_risks(self.losses, errors)[0]}
+            yield Notice("randomised-rule", wording, name=name, **{key: number(x) for key, x in numbers.items()})
 
 
 def regrets_of(losses: Floats) -> tuple[float, float]:
@@ -183,7 +188,8 @@ def _randomised(cuts: list[Cut], balance: Balance) -> Randomised | None:
     under = balance(cuts[0].errors)
     over = balance(cuts[-1].errors)
     chance = over / (over - under)
-    return Randomised(chance, Errors(*(chance * lower + (1 - chance) * upper).tolist()))
+    positive, negative = abs(upper - lower).clip(min=1e-300).tolist()  # each class's probability of that value
+    return Randomised(positive / negative, chance, Errors(*(chance * lower + (1 - chance) * upper).tolist()))
 
 
 def _check_rule(problem: GivenProblem, spec: ModelSpec) -> None:
