@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..content.numbers import number, setting, value_text
 from ..explanations.pages.summary import setting_lines
 from ..language import _
+from ..models.options import Number, Preset
 from ..pictures.sheet import TITLES
 from .quantities import Stage
 
@@ -37,6 +38,12 @@ def _settings(stage: Stage) -> dict[str, str]:
     if model is None:
         return {}
     found = setting_lines(model)
+    for name, option in model.spec.options.items():
+        has_switch = isinstance(option, Number) and option.outranks and name not in model.spec.given
+        if has_switch or isinstance(option, Preset):
+            found.pop(_(option.title), None)  # other lines say the same
+    reject = model.spec.reject
+    found[_("Loss of declining")] = "" if reject is None else setting(reject)
     if len(found.get(_("Features"), "")) > LONGEST_VALUE:
         found[_("Features")] = number(len(model.inputs))
     for name in model.classes:

@@ -34,14 +34,6 @@ def with_rare_words_hashed(classifier: Classifier) -> Classifier:
     return _with_bags_changed(classifier, lambda _feature, bags: _hash_rare_words(bags))
 
 
-def with_no_word_private(classifier: Classifier) -> Classifier:
-    """For a classifier fresh from messages that are nobody's, such as a lesson's."""
-    assert isinstance(classifier, NaiveBayes)
-    return _with_bags_changed(
-        classifier, lambda _feature, bags: [replace(bag, rare=np.zeros_like(bag.rare)) for bag in bags]
-    )
-
-
 def _hash_rare_words(bags: list[BagOfWords]) -> list[BagOfWords]:
     first = bags[0]
     if first.salt or not first.rare.any():

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from textwrap import shorten
 
 from ..data.conversion import cell_text
 from ..fitting.sampling import sample_each_class
-from ..fitting.texts import with_no_word_private
 from ..language import _
 from .scene import Scene
 
@@ -20,9 +18,6 @@ def sampled_messages(scene: Scene) -> list[str]:
     model = scene.analysis.model
     if not (model and model.bags and scene.sample_markers):
         return []
-    dataset = scene.analysis.document.dataset
-    if dataset.source.startswith("lesson:") and not dataset.edited:
-        model = replace(model, classifier=with_no_word_private(model.classifier))
     samples = sample_each_class(model, max(1, MOST_MESSAGES // len(model.classes)), scene.view.sample_seed)
     j = model.inputs.index(next(iter(model.bags)))
     lines = []

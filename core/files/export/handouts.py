@@ -15,9 +15,9 @@ from ...analysis.analysis import Analysis, analyse
 from ...analysis.document import Document, FigureStyle, LessonStep, Notes, Prediction, View
 from ...analysis.permutation import permutation_test
 from ...content.elements import Content, Formula, Grid, Heading, Paragraph
+from ...content.numbers import value_text
 from ...content.pages import Part, Results, as_content
 from ...content.plain import plain_text
-from ...data.conversion import cell_text
 from ...data.dataset import Dataset
 from ...exercises.changes import changes
 from ...exercises.lessons import take_step
@@ -74,45 +74,38 @@ class TakenStep(NamedTuple):
 def paper(handout: Handout, self_contained: bool) -> Paper:
     notes = handout.notes
     steps = list(_taken_steps(handout.lesson))
-    answers: list[Stage] = []  # what the questions so far have led to
     has_questions = any(taken.step.prediction for taken in steps)
-    printed: set[str] = set()
-    lesson = _Printer(notes.markdown, printed)
-    ending = _Printer(notes.markdown, printed)
+    printer = _Printer(notes.markdown)
     sections: dict[str, Results] = {}
     postponed: list[Part] = []
     summary: Results = []
 
-    for number, taken in enumerate(tracked(steps), 1):
+    for at, taken in enumerate(tracked(steps)):
         step = taken.step
-        title = _("Step {step} of {steps}").format(step=number, steps=len(steps))
         if has_questions and taken is steps[-1] and not (step.sets_up or step.prediction):
-            summary = [*ending.text(step.text), *ending.results(taken)]
-            continue
-        parts: list[Part] = [*lesson.text(step.text)]
-        starts_from_answer = any(_same_results(taken.before, answer) for answer in answers)
+            summary = [*printer.text(step.text), *printer.results(taken)]
+            break
+        title = _("Step {step} of {steps}").format(step=at + 1, steps=len(steps))
+        parts: list[Part] = [*printer.text(step.text)]
+        starts_from_answer = any(_shows_answer(taken.before, earlier) for earlier in steps[:at])
         if not starts_from_answer:
-            parts += lesson.opening(taken)
+            parts += printer.opening(taken)
         if step.prediction:
-            parts += lesson.question(step.prediction)
-            postponed += [Heading(title), _answer(step.prediction), *ending.results(taken)]
+            parts += printer.question(step.prediction)
+            postponed += [Heading(title), _answer(step.prediction), *printer.results(taken)]
         elif starts_from_answer:
-            parts += _change_content(taken)
             parts.append(Paragraph(_("Its results would give an answer away, so they are with the answers.")))
-            postponed += [Heading(title), *ending.results(taken)]
+            postponed += [Heading(title), *printer.results(taken)]
         else:
-            parts += lesson.results(taken)
+            parts += printer.results(taken)
         sections[title] = parts
-        if step.prediction and not _same_results(taken.before, taken.after):
-            answers.append(taken.after)
 
     if postponed:
         sections[_("Answers")] = postponed
     if summary:
         sections[_("Summary")] = summary
-    notices = [*lesson.notices, *ending.notices]
     classes = steps[0].after.analysis.class_labels if steps else ()
-    return Paper(in_language(notes.title), sections, classes, notices, new_pages={_("Answers")})
+    return Paper(in_language(notes.title), sections, classes, printer.notices, new_pages={_("Answers")})
 
 
 def _taken_steps(lesson: Project) -> Iterator[TakenStep]:
@@ -150,12 +143,29 @@ def _same_fit(first: Document, second: Document) -> bool:
     return first.has_same_model(second) and same_extras
 
 
-def _same_results(first: Stage, second: Stage) -> bool:
-    """Whether one's figure and numbers show what the other's do."""
-    if not first.analysis.document.has_same_model(second.analysis.document):
+def _causes(stage: Stage) -> dict[str, object]:
+    """All that its figure and its numbers follow from, apart from how they are drawn."""
+    document = stage.analysis.document
+    view = stage.view
+    return {
+        "data": document.dataset,
+        "model": document.assumptions,
+        "probe": (view.probe, view.probe_texts),
+        "extras": (view.overlays, view.sheet, view.fade),
+    }
+
+
+def _shows_answer(stage: Stage, earlier: TakenStep) -> bool:
+    """Whether a stage still has what an earlier question's step brought about, on the same data."""
+    if earlier.step.prediction is None:
         return False
-    shown = ("probe", "probe_texts", "overlays", "sheet", "fade")
-    return all(getattr(first.view, name) == getattr(second.view, name) for name in shown)
+    causes = _causes(stage)
+    asked = _causes(earlier.before)
+    answer = _causes(earlier.after)
+    changed = [name for name in answer if answer[name] != asked[name]]
+    if not changed:  # the answer is one of the numbers that it watches, or is in a tab
+        return bool(earlier.step.watch) and causes == answer
+    return all(causes[name] == answer[name] for name in ("data", *changed))
 
 
 def _lettered(prediction: Prediction) -> dict[int, str]:
@@ -177,13 +187,12 @@ def _change_content(taken: TakenStep) -> Content:
 
 
 class _Printer:
-    """Makes one part of the handout, in which no figure is printed twice."""
+    """Makes the parts of one handout, in which no figure and no tab's table is printed twice."""
 
-    def __init__(self, markdown: bool, printed: set[str]) -> None:
-        """`printed` has the words of the tables that any part has already."""
+    def __init__(self, markdown: bool) -> None:
         self._markdown = markdown
         self._drawn: list[Stage] = []
-        self._printed = printed
+        self._printed: set[str] = set()
         self.notices: list[Notice] = []
 
     def text(self, text: str) -> Content:
@@ -198,25 +207,33 @@ class _Printer:
 
     def opening(self, taken: TakenStep) -> list[Part]:
         """Where a change begins. A question has the numbers that are about to change."""
+        step = taken.step
         if not taken.is_change:
-            is_asked_about = taken.step.prediction and not taken.step.sets_up
+            is_asked_about = step.prediction and not step.sets_up
             return self._picture(taken.before, "{model}") if is_asked_about else []
-        parts = self._picture(taken.before, _("Before: {model}"))
-        if taken.step.prediction:
-            parts += about_to_change(taken.step, taken.before, taken.after)
-            parts += self._once(_panel_results(taken.before, taken.panel_before))
-        return parts
+        if step.prediction:
+            return [
+                *self._picture(taken.before, "{model}"),
+                *about_to_change(step, taken.before, taken.after),
+                *self._once(_panel_results(taken.before, taken.panel_before)),
+            ]
+        if taken.before.analysis is taken.after.analysis:  # only the view changes
+            return []
+        return self._picture(taken.before, _("Before: {model}"))
 
     def results(self, taken: TakenStep) -> list[Part]:
-        parts: list[Part] = [*_change_content(taken)]
-        parts += self._picture(taken.after, _("After: {model}") if taken.is_change else "{model}")
-        parts += before_and_now(taken.step, taken.before if taken.is_change else None, taken.after, _("After"))
-        parts += self.text(taken.step.outcome)
+        step = taken.step
+        change = _change_content(taken)
+        parts: list[Part] = [*change]
+        parts += self._picture(taken.after, _("After: {model}") if change else "{model}")
+        if step.watch or step.sets_up:
+            parts += before_and_now(step, taken.before if taken.is_change else None, taken.after, _("After"))
+        parts += self.text(step.outcome)
         parts += self._once(_panel_results(taken.after, taken.panel_after))
         return parts
 
     def _once(self, results: Results) -> Results:
-        words = plain_text(as_content(results))
+        words = plain_text(as_content(results)).strip()  # a chart has none
         if words and words in self._printed:
             return []
         self._printed.add(words)
@@ -225,12 +242,15 @@ class _Printer:
     def _picture(self, stage: Stage, caption: str) -> list[Part]:
         """The figure, with the data if they are few."""
         analysis = stage.analysis
-        stage = Stage(analysis, replace(stage.view, figure=_style_of(stage), step=0))
-        if any(drawn.view == stage.view and _same_results(drawn, stage) for drawn in self._drawn):
+        view = replace(stage.view, figure=_style_of(stage), step=0)
+        if view.map == "posterior":  # which is the same whatever class is selected
+            view = replace(view, selected=0)
+        stage = Stage(analysis, view)
+        if any(drawn.view == view and _causes(drawn) == _causes(stage) for drawn in self._drawn):
             return []
         self._drawn.append(stage)
-        scene = build_scene(analysis, stage.view)
-        png, notices = figure_bytes(Plot(scene, Page.of(stage.view.figure)))
+        scene = build_scene(analysis, view)
+        png, notices = figure_bytes(Plot(scene, Page.of(view.figure)))
         self.notices += notices
         title = caption.format(model=analysis.model.name if analysis.model else _("Data"))
         table = self._once(_table_of(analysis.document.dataset))
@@ -251,7 +271,7 @@ def _table_of(dataset: Dataset) -> Content:
         return []
     names = (*dataset.class_names, "")  # a row without a class has the label −1
     rows = [
-        [*map(cell_text, dataset.columns, values), names[k]]
+        [*map(value_text, dataset.columns, values), names[k]]
         for values, k in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
     ]
     return [Grid([*dataset.names, dataset.label], rows)]

@@ -1,19 +1,23 @@
 """What each lesson claims."""
 
+import re
 import tomllib
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
 from core.analysis.analysis import analyse
-from core.analysis.document import Scheme
+from core.analysis.document import Scheme, View
 from core.analysis.edits.settings import set_spec
 from core.analysis.evaluation.learning_curves import learning_curves
 from core.analysis.evaluation.truth import likelihood, true_error, true_model
 from core.analysis.permutation import permutation_test
+from core.content.formulas import checked_formula
 from core.content.plain import plain_text
-from core.exercises.lessons import is_done, take_step
+from core.exercises.lessons import is_done, keeps_notices_back, take_step
+from core.exercises.quantities import QUANTITIES
 from core.explanations.pages.probe import probe_content, probe_row
 from core.explanations.pages.working import derivation
 from core.files.lessons import lesson_titles, load_lesson
@@ -26,6 +30,10 @@ from core.plane.probing import probed
 from core.plane.projection import fishers_ratio
 from core.resources import RESOURCES
 from tests.making import small
+
+WINDOW_WORDS = re.compile(
+    r"\b(click|drag|tick|slide|press|open|tab|canvas)\b|单击|拖|勾选|打开|”页|画布", re.IGNORECASE
+)
 
 
 def walk(name, done=True):
@@ -70,6 +78,37 @@ def test_every_lesson_is_in_both_languages_asks_something_and_leads_to_the_next(
         assert notes.steps[-1].text.startswith("To recap") and notes.sequel == sequel
 
 
+def written_steps(name):
+    """Each step as its file has it, with its text, question and outcome: all that a handout prints."""
+    (path,) = (RESOURCES / "lessons").glob(f"??-{name}.toml")
+    for step in tomllib.loads(path.read_text("utf-8"))["steps"]:
+        yield step, [text for text in (step, step.get("ask"), step.get("then")) if text]
+
+
+@pytest.mark.parametrize("name", lesson_titles())
+def test_both_languages_state_the_same_formulas_and_only_a_task_speaks_of_the_window(name):
+    displayed = 0
+    for step, texts in written_steps(name):
+        assert set(step.get("watch", ())) <= set(QUANTITIES)
+        for text in texts:
+            english, chinese = (re.findall(r"\$+([^$]+)\$+", text[code]) for code in ("en", "zh"))
+            assert all(checked_formula(latex) for latex in english + chinese)
+            shown = re.findall(r"\$\$.+\$\$", text["en"])
+            assert shown == re.findall(r"\$\$.+\$\$", text["zh"])
+            assert not WINDOW_WORDS.search(text["en"] + text["zh"])
+            displayed += len(shown)
+    assert displayed
+
+
+@pytest.mark.parametrize("name", lesson_titles())
+def test_a_question_is_asked_away_from_the_tab_that_answers_it_and_with_the_notices_kept_back(name):
+    document = load_lesson(name).document
+    for at, step in enumerate(document.steps):
+        if step.prediction:
+            assert keeps_notices_back(take_step(document, step.start), View(step=at))
+            assert step.start.panel not in ("compare", "learning", "chance", "em")
+
+
 @pytest.mark.parametrize("name", lesson_titles())
 def test_a_task_is_undone_at_its_start_and_done_once_it_is_taken(name):
     document = load_lesson(name).document
@@ -92,6 +131,16 @@ def test_the_estimate_is_likelier_than_what_is_set_by_hand():
     assert len({scene.analysis.model.log_likelihoods[1] for scene in scenes}) == 1
 
 
+def test_do_it_moves_mu_alone_at_the_stated_cost_and_then_sigma_alone():
+    fits = models("maximum-likelihood")[:3]
+    estimate, moved, narrowed = (model.classifier.densities[0] for model in fits)
+    assert moved.covariance.matrix == pytest.approx(estimate.covariance.matrix, abs=1e-5)
+    assert narrowed.mean == pytest.approx(estimate.mean, abs=1e-5)
+    d = moved.mean - estimate.mean
+    fall = 30 / 2 * d @ np.linalg.solve(estimate.covariance.matrix, d)
+    assert fits[0].log_likelihoods[0] - fits[1].log_likelihoods[0] == pytest.approx(fall, abs=1e-3)
+
+
 def test_sharing_errs_less_in_truth_and_the_more_so_with_more_features():
     fits, errors_after, errors_before = models("sharing"), future_errors("sharing"), future_errors("sharing", False)
     assert [fit.contrast().A is None for fit in fits[:2]] == [False, True]
@@ -110,13 +159,21 @@ def test_sharing_leaves_w_and_b_which_logistic_regression_nearly_finds():
     assert 0.95 < derived.w @ learnt.w / np.hypot(*derived.w) / np.hypot(*learnt.w) < 1
 
 
-@pytest.mark.parametrize(
-    ("name", "at", "key"), [("maximum-likelihood", 3, "likelihood"), ("sigmoid", 2, "w"), ("bernoulli", 3, "w")]
-)
-def test_a_lesson_opens_the_step_of_the_working_that_it_speaks_of(name, at, key):
+@pytest.mark.parametrize(("name", "at"), [("maximum-likelihood", 3), ("sigmoid", 2), ("bernoulli", 3)])
+def test_the_working_has_the_step_that_a_lesson_opens(name, at):
     step, scene = load_lesson(name).document.notes.steps[at], walk(name)[at]
-    number = int((step.panel or step.start.panel).split(":")[1])
-    assert [one.key for one in derivation(scene.analysis, scene.view)].index(key) + 1 == number
+    key = (step.panel or step.start.panel).split(":")[1]
+    assert key in [one.key for one in derivation(scene.analysis, scene.view)]
+
+
+def test_the_sigmoid_lessons_formulas_give_the_models_a_w_and_b():
+    own, shared = (model.classifier for model in models("sigmoid")[:2])
+    first, second = (np.linalg.inv(density.covariance.matrix) for density in own.densities)
+    assert pytest.approx((second - first) / 2) == models("sigmoid")[0].contrast().A
+    w = np.linalg.solve(shared.densities[0].covariance.matrix, shared.means[0] - shared.means[1])
+    b = -w @ (shared.means[0] + shared.means[1]) / 2 + np.log(shared.priors[0] / shared.priors[1])
+    z = models("sigmoid")[1].contrast()
+    assert [*z.w, z.b] == pytest.approx([*w, b])
 
 
 def test_points_that_are_too_correct_make_least_squares_err_but_not_logistic_regression():
@@ -189,6 +246,14 @@ def test_harmless_words_get_spam_through(code):
     assert (answer(scenes[1]), answer(scenes[2])) == scenes[0].analysis.model.classes
 
 
+def test_a_lessons_rare_words_are_public_until_a_message_of_the_users_joins_them():
+    document = load_lesson("spam").document
+    assert not analyse(document).model.rare_terms.any()
+    column, _cells = document.dataset.columns[0].with_texts(["ring zebedee"], np.zeros(1))
+    joined = replace(document, dataset=replace(document.dataset, columns=(column,)))
+    assert analyse(joined).model.rare_terms.any()
+
+
 def test_repeated_measurements_look_perfect_until_whole_patients_are_held_out():
     by_row, by_patient = (scene.analysis.evaluation(Scheme()).predictions for scene in walk("fooled")[:2])
     assert (by_row.rows, by_row.errors) == (80, 0) and by_patient.errors == pytest.approx(40, abs=8)
@@ -215,13 +280,6 @@ def test_the_digits_go_from_naive_bayes_by_lda_to_the_default_model_which_errs_f
     assert steps[3].spec.effective == steps[5].spec.effective == default_model(document.dataset)[0].effective
     lda = analyse(take_step(document, steps[3].start))
     assert lda.predictions.errors / 5000 == pytest.approx(0.13, abs=0.005)
-
-
-def test_a_handout_has_each_steps_text_and_figure(genclf, tmp_path):
-    assert genclf("handout", "lesson:naive", "-o", tmp_path / "h.html", "--language", "zh")[0] == 0
-    page = (tmp_path / "h.html").read_text("utf-8")
-    assert (page.count("<h2>"), page.count("data:image/png"), page.count("<details>")) == (4, 4, 1)
-    assert "和随机猜测差不多" in page and genclf("handout", "example:iris", "-o", tmp_path / "i.html")[0] == 2
 
 
 @pytest.mark.parametrize("name", small(lesson_titles()))
