@@ -19,7 +19,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from ... import limits
 from ...arrays import Floats
@@ -106,11 +113,18 @@ def _area(letters: bytes, row: bytes) -> float:
     return float(row) * width
 
 
+def _load_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _named_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
     if name not in book.sheet_names:
         wording = N_("There is no sheet “{name}”. The sheets are {names} (--sheet, --test-sheet).")
         raise Refusal("unknown-sheet", wording, name=name, names=book.sheet_names)
-    return book.get_sheet_by_name(name)
+    return _load_sheet(book, name)
 
 
 def _visible_sheet(book: CalamineWorkbook, hidden: list[str]) -> CalamineSheet:
@@ -119,7 +133,7 @@ def _visible_sheet(book: CalamineWorkbook, hidden: list[str]) -> CalamineSheet:
     for name in book.sheet_names:
         if name in hidden:
             continue
-        sheet = book.get_sheet_by_name(name)
+        sheet = _load_sheet(book, name)
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         if first is None and sheet.height:
@@ -144,8 +158,9 @@ def _other_sheets(chosen: str, names: tuple[str, ...], hidden: list[str]) -> Ite
 
 def _merges(sheet: CalamineSheet, source: RawFile) -> list[Merge]:
     """With columns counted from the first that is used, as they are in the sheet's rows."""
-    ranges = sheet.merged_cell_ranges
-    if ranges is None:
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
         merges = _opendocument_merges(source, sheet.name)
     else:
         merges = [Merge(column, top, bottom, right - column + 1) for (top, column), (bottom, right) in ranges]
