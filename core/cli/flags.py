@@ -11,7 +11,7 @@ from ..data.numbers import fraction_of
 from ..files.options import FileOption, name_list
 from ..fitting.setting_checks import allowed_range
 from ..language import _
-from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Switch
+from ..models.options import Choice, Columns, Loss, LossTable, Number, Option, Preset, Switch
 from ..models.registry import declared_options
 
 
@@ -96,6 +96,12 @@ def _choice_flag(option: Choice, group: Any) -> None:
         group.add_argument(flag_of(option.name), metavar=example, type=read, help=_help(option, *option.choices))
     else:
         group.add_argument(flag_of(option.name), choices=list(option.choices), help=_help(option))
+
+
+@_add_flag.register
+def _preset_flag(option: Preset, group: Any) -> None:
+    meanings = [f"{value} = {_(title)}" for value, title in option.choices.items()]
+    group.add_argument(flag_of(option.name), choices=list(option.choices), help=_help(option, *meanings))
 
 
 @_add_flag.register
