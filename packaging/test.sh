@@ -44,6 +44,7 @@ try_installer() {
     check "it predicts" says virginica "$genclf" predict model.json example:iris
     check "it plots" quiet "$genclf" plot example:iris -o 图.png
     check "the plot is written" test -s 图.png
+    check "it writes a Word file" says setosa "$genclf" fit example:iris -o 报告.docx
     check "it writes to NUL" quiet cmd /c 'C:\users\%USERNAME%\AppData\Local\Programs\genclf\bin\genclf.exe list --language zh >NUL'
     check "it fits with no console" "$wine" start /wait /unix "$home/genclf-window.exe" fit example:iris -o 'C:\作业\other.json'
     check "that model is written" test -s other.json

@@ -27,6 +27,8 @@ UNUSED = {
     runtime / "Lib": "ensurepip idlelib pydoc_data sqlite3 test tkinter turtle.py turtledemo venv",
     packages: "bin share *.whl **/tests **/*.pyi **/*.lib **/*.a **/*.pxd **/*.pyx **/*.[ch] */direct_url.json",
     packages / "pyqtgraph": "examples",
+    packages / "lxml": "html includes isoschematron objectify* sax* *.pxi",  # python-docx needs only lxml.etree
+    packages / "docx": "templates/default-docx-template",  # an unpacked copy of default.docx
     packages / "matplotlib": "mpl-data/sample_data",
     packages
     / "pyarrow": "include includes src *.pxi *flight* *substrait* *azure* *gcs* *s3* *dataset* *acero* *_encryption*",

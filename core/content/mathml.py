@@ -17,6 +17,7 @@ from .elements import (
     GAP,
     LARGE_OPERATORS,
     OPENING,
+    RELATIONS,
     Matrix,
     Name,
     Ratio,
@@ -208,6 +209,8 @@ def _annotate(node: Node) -> None:
     elif node.tag == "mspace":
         node.tail = " "
     elif node.tag == "mrow":
+        if len(node) and node[0].text in RELATIONS:
+            node.text = node[0].tail = " "
         for before, sign in pairwise(node):
             if sign.tag == "mo" and sign.text not in (*OPENING, *CLOSING):
                 before.tail = sign.tail = " "  # MathML ignores space between its elements

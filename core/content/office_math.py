@@ -17,14 +17,16 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element as Node
 from xml.etree.ElementTree import fromstring
 
-from .elements import RELATIONS, Equation, Formula, Term
+from .elements import RELATIONS, Equation, Formula, Matrix, Term
 from .mathml import MathMl, formula_tree
-from .numbers import DIGITS
+from .numbers import DIGITS, matrix_places
 from .plain import text_width
 from .sums import round_terms
 from .wrapping import AT_GAP, SMALLEST, Break, formula_breaks, lines, spans, term_breaks
 
-MATRIX_LIMIT = 8  # rows and columns of a matrix, if the page is wide enough
+MATRIX_LIMIT = 10  # rows and columns of a matrix, if the page is wide enough
+ABRIDGED = 5  # those of a matrix that cannot be shown whole
+TALLEST_VECTOR = 4  # a longer one is written as a row, transposed
 INDENT = 2.0  # of a line that continues another, in ems
 
 _OPENING = "([{⟨"
@@ -82,10 +84,10 @@ def displayed_math(element: Equation | Formula, room: float) -> list[Line]:
     """In lines of at most `room` ems. There are none for a formula that cannot be typeset."""
     if isinstance(element, Formula):
         return _formula_lines(element.latex, room)
-    terms = round_terms(element.terms, DIGITS)
+    terms = _with_vectors_as_rows(round_terms(element.terms, DIGITS))
     breaks = term_breaks(terms)
     pieces = [terms[span] for span in spans(breaks, len(terms))]
-    for most in range(MATRIX_LIMIT, 2, -1):
+    for most in _matrix_limits(terms):
         widths = [_terms_math(piece, most).width for piece in pieces]
         if max(widths) <= room - 2 * INDENT:
             break
@@ -94,6 +96,32 @@ def displayed_math(element: Equation | Formula, room: float) -> list[Line]:
         math = _terms_math([term for k in row for term in pieces[k]], most)
         found.append(Line(math, breaks[row[0]].rank != AT_GAP))
     return found
+
+
+def _with_vectors_as_rows(terms: Sequence[Term]) -> Sequence[Term]:
+    """Beside a matrix, or with a transpose of its own, a vector stays a column."""
+    matrices = [term for term in terms if isinstance(term, Matrix)]
+    are_long_vectors = all(m.values.ndim == 1 and not m.diagonal and len(m.values) > TALLEST_VECTOR for m in matrices)
+    if not are_long_vectors or any(isinstance(term, str) and "ᵀ" in term for term in terms):
+        return terms
+    written: list[Term] = []
+    for term in terms:
+        if isinstance(term, Matrix):
+            resolution = None if term.resolution is None else term.resolution[None]
+            written += [Matrix(term.values[None], resolution, places=matrix_places(term, DIGITS)), "ᵀ"]
+        else:
+            written.append(term)
+    return written
+
+
+def _matrix_limits(terms: Sequence[Term]) -> list[int]:
+    """How many rows and columns to try, from the most."""
+    heights = [len(term.values) for term in terms if isinstance(term, Matrix)]
+    tallest = max(heights, default=0)
+    if tallest <= 1:
+        return list(range(MATRIX_LIMIT, 2, -1))
+    abridged = list(range(ABRIDGED, 2, -1))
+    return [MATRIX_LIMIT, *abridged] if tallest <= MATRIX_LIMIT else abridged
 
 
 def _formula_lines(latex: str, room: float) -> list[Line]:
@@ -153,6 +181,8 @@ def _flattened(nodes: Sequence[Node]) -> list[Node]:
     """Without the groups that only MathML needs. What \\left and \\right enclose becomes a pair of brackets."""
     flat: list[Node] = []
     for node in nodes:
+        if node.tag in _TOKENS and not node.text:
+            continue
         if node.get("class") == "struck" or node.tag not in ("math", "mrow", "mstyle", "mpadded"):
             flat.append(node)
         elif len(node) and node[0].get("fence") and node[0].get("form") == "prefix":
@@ -345,11 +375,11 @@ def _matrix(node: Node) -> Math:
         return _NOTHING
     _slant_fractions(node)  # stacked, 6 above 14/3 would read as a column of three
     rows = [[_argument("e", row[j : j + 1]) for j in range(count)] for row in node]
-    side = node[0][0].get("columnalign", "center") if len(node[0]) else "center"
-    columns = f"<m:mcs><m:mc>{_properties('mc', count=str(count), mcJc=side)}</m:mc></m:mcs>"
+    sides = [cell.get("columnalign", "right") for cell in max(node, key=len)]
+    columns = "".join(f"<m:mc>{_properties('mc', count='1', mcJc=side)}</m:mc>" for side in sides)
     body = "".join(f"<m:mr>{_joined(row).xml}</m:mr>" for row in rows)
     width = sum(max(cell.width for cell in column) + 1 for column in zip(*rows, strict=True))
-    return Math(f"<m:m><m:mPr>{columns}</m:mPr>{body}</m:m>", width - 0.7)
+    return Math(f"<m:m><m:mPr><m:mcs>{columns}</m:mcs></m:mPr>{body}</m:m>", width - 0.7)
 
 
 def _scripts(node: Node) -> tuple[list[Node], dict[str, Node]]:
@@ -457,8 +487,10 @@ def _letter(letter: str, variant: str) -> Math:
 
 
 def _words(words: str) -> Math:
-    """In the font of the text around it. LibreOffice would take a straight quotation mark or a backslash as markup."""
-    words = words.replace('"', "″").replace("\\", "⧵")
+    """In the font of the text around it. LibreOffice puts it in straight quotes, so it may not hold or escape one."""
+    words = words.replace('"', "″")
+    if words.endswith("\\"):
+        words += " "
     run = f'<m:r><m:rPr><m:nor/></m:rPr><m:t xml:space="preserve">{escape(words)}</m:t></m:r>'
     return Math(run, 0.5 * text_width(words) + 0.1)
 

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 TEXT_WIDTH = 470  # points: A4, less its margins
 MATH_SIZE = 12  # points. LibreOffice sets every equation at this size, so room is left for it.
 TABLE_SIZE = 9.5  # points, as in the style "Table Text"
-PADDING = 11  # points, of a cell's two sides together
+PADDING = 12  # points: a cell's two margins of 5, and some to spare
 INDENT = 18  # points, of each level of a list
 LONGEST_TABLE = 300  # rows or columns, unless it is a table of results
 MOST_ROWS_KEPT = 25  # a table of no more stays on one page
@@ -204,9 +204,10 @@ def _text_cell(runs: str, text: str) -> _Cell:
 
 
 def _text_points(text: str) -> float:
-    """A digit is half an em. Capitals and a few signs are wider."""
-    wide = len(re.findall("[A-Zmw%×→−+<>=⋯]", text))
-    return TABLE_SIZE * (0.52 * text_width(text) + 0.3 * wide)
+    """A digit is half an em. Capitals and a few signs are wider, and stops and spaces narrower."""
+    wide = len(re.findall("[A-ZΑ-ΩА-Яmw%×→↓<>⋯]", text))
+    narrow = len(re.findall("[., il]", text))
+    return TABLE_SIZE * (0.5 * text_width(text) + 0.3 * wide - 0.2 * narrow)
 
 
 def _column(cells: Sequence[_Cell], side: str, has_header: bool) -> _Column:

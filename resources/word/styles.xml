@@ -62,7 +62,7 @@
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="AfterTable">
     <w:name w:val="After Table"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="0" w:after="0" w:line="140" w:lineRule="exact"/></w:pPr>
+    <w:pPr><w:spacing w:before="0" w:after="0" w:line="160" w:lineRule="exact"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/><w:basedOn w:val="Normal"/><w:qFormat/>

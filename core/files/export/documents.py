@@ -11,6 +11,7 @@ from hashlib import sha256
 from html import escape
 from pathlib import Path
 
+from ...analysis.document import FigureStyle
 from ...content.charts import Chart
 from ...content.elements import Content, Element, Fold, Illustration, MarkdownText, Paragraph
 from ...content.html import Html, data_url, face_style
@@ -22,11 +23,12 @@ from ...language import N_, language
 from ...notices import Notice
 from ..disk import PathLike, all_or_none, make_folder, write_bytes
 from ..late import word_document
-from .pictures import StyledChart, figure_bytes
+from .pictures import CHART_STYLE, StyledChart, figure_bytes
 
 Sections = Mapping[str, Results]  # by title, in order; one whose title is empty has no heading
 
 FOLDER = "genclf-figures"  # of the charts beside a document; a name that LaTeX can take, whatever the document's is
+CAPTIONED = FigureStyle(width=5.5, height=3.9, title="")  # of a chart whose title is in its caption
 STYLE = """
 body { font: 15px/1.5 system-ui, "Noto Sans CJK SC", sans-serif; color: #1f2430; background: #fff;
        max-width: 50em; margin: 2em auto; padding: 0 1em }
@@ -64,13 +66,13 @@ def notes_content(text: str, markdown: bool) -> Content:
 
 
 def write_word(path: PathLike, paper: Paper) -> list[Notice]:
-    sections, notices = _with_charts_embedded(paper.sections)
+    sections, notices = _with_charts_embedded(paper.sections, CAPTIONED)
     write_bytes(path, word_document.docx_bytes(paper.title, sections, paper.new_pages))
     return notices
 
 
 def write_html(path: PathLike, paper: Paper) -> list[Notice]:
-    sections, notices = _with_charts_embedded(paper.sections)
+    sections, notices = _with_charts_embedded(paper.sections, CHART_STYLE)
     html = Html({label.name: label for label in paper.classes}, most=8, longest=300)
     parts = []
     for title, content in sections.items():
@@ -88,11 +90,11 @@ def html_page(title: str, body: str) -> str:
     return f"{start}\n<body><h1>{escape(title)}</h1>\n{body}\n</body></html>\n"
 
 
-def _with_charts_embedded(sections: Sections) -> tuple[dict[str, Content], list[Notice]]:
+def _with_charts_embedded(sections: Sections, style: FigureStyle) -> tuple[dict[str, Content], list[Notice]]:
     notices: dict[str, Notice] = {}  # by code, so that each is told once
 
     def picture(chart: Chart) -> Illustration:
-        png, of_fonts = figure_bytes(StyledChart(chart))
+        png, of_fonts = figure_bytes(StyledChart(chart, style))
         notices.update((notice.code, notice) for notice in of_fonts)
         return embedded_picture(png, chart.title)
 
