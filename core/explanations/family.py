@@ -30,13 +30,14 @@ from ..models.linear import Linear
 from ..models.quadratic import Quadratic
 from ..notices import Refusal
 from .arithmetic import as_term
+from .losses import weighs_errors
 from .notation import Notation
 from .parameters import Pair, Parameters, log_posteriors, parameters_of
 from .steps import DerivationStep, Subject, bayes_step, priors_step
 
 MOST_NAMES = 20  # of features, in one sentence
 CLASS_KEYS = ("name", "count", "prior", "log_likelihood", "cost", "A", "w", "b")  # that a report gives to any class
-ASIDES = {"fisher", "product", "posterior", "risk", "entropy"}  # steps that the probe repeats, or no answer needs
+ASIDES = {"fisher", "product", "posterior", "entropy"}  # steps that the probe repeats, or no answer needs
 
 C = TypeVar("C", bound=Classifier)
 D = TypeVar("D", bound=Density)
@@ -144,6 +145,8 @@ class Family(Generic[C, D]):
         asides = set(ASIDES)
         if self.model.is_estimated:
             asides.add("density")  # only a given one has numbers
+        if weighs_errors(self.model):
+            asides.add("risk")  # the probe's answer has the same sums
         if Notation(self.model).shared:
             asides.add("A")  # which is 0
         if self.prefers_discriminants and any(step.key == "discriminant" for step in steps):

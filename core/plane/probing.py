@@ -69,7 +69,7 @@ def with_typed_probe(view: View, model: Model, typed: str | Sequence[object] | M
         elif text:
             values[name] = typed_cell(columns[name], text)
     known = {name: value for name, value in values.items() if not math.isnan(value)}
-    return replace(view, probe=known, probe_texts=messages)
+    return replace(view, probe=known, typed_probe=known, probe_texts=messages)
 
 
 def probed(model: Model, view: View) -> tuple[Model, Floats | None]:

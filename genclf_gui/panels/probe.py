@@ -224,7 +224,9 @@ class ProbePanel(Panel):
             self.session.show_refusal(refusal.notice)
             return
         self.session.show_message(None)
-        self.session.set_view(probe={name: value for name, value in probe.items() if not math.isnan(value)})
+        typed = self.session.view.typed_probe | {feature.name: probe[feature.name]}
+        known = {name: value for name, value in probe.items() if not math.isnan(value)}
+        self.session.set_view(probe=known, typed_probe=typed)
 
     def _type_message(self, name: str, text: str) -> None:
         probe = dict(self.session.view.probe or {})

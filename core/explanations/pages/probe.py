@@ -70,7 +70,7 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
 
 
 def brief_probe_content(model: Model, row: Floats, pair: tuple[int, int]) -> Content:
-    """The probe's factors, its posteriors and any risks, and then the decision, without headings."""
+    """The decision as a heading, and then the probe's factors, its posteriors and any risks."""
     scores = model.scores(row[None])
     chosen = int(model.decide(scores)[0])
     x = model.pipeline.encode(row[None])[0]
@@ -87,8 +87,9 @@ def brief_probe_content(model: Model, row: Floats, pair: tuple[int, int]) -> Con
     if weighs_errors(model):
         posteriors = family.parameters.posteriors(x)
         content += [*risk_lines(model, posteriors), Paragraph(verdict_text(model, posteriors, chosen))]
+    content += rule_at(model, scores[0], chosen)[1:]
     content += [Paragraph(notice.message) for notice in model.answer_notices(row[None], np.array([chosen]))]
-    return [*content, _answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen)]
+    return [_answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen), *content]
 
 
 def _without_bars(element: Element) -> Element:

@@ -150,7 +150,7 @@ def _label(step: DerivationStep) -> str:
 
 def _in_brief(step: DerivationStep) -> Content:
     if step.formulas and step.key not in SELF_EXPLAINING:
-        return [Paragraph(_label(step)), *map(Formula, step.formulas), *side_by_side(step.lines)]
+        return [Paragraph(_label(step)), Formula(r"\qquad ".join(step.formulas)), *side_by_side(step.lines)]
     first, *rest = step.lines
     return side_by_side([Equation([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest])
 

@@ -58,6 +58,8 @@ def probes_a_row(analysis: Analysis, view: View) -> bool:
     """Whether the probe gives away a message of the dataset, or all the values of one of its rows."""
     if not view.probe or analysis.model is None:
         return False
+    if view.probe.items() <= view.typed_probe.items():  # it came from the user, and not from the table
+        return False
     if family_of(analysis.model).quotes_a_row(view.probe):
         return True
     probe = np.array([view.probe.get(name, np.nan) for name in analysis.model.inputs])

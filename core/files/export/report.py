@@ -13,6 +13,7 @@ from ...analysis.permutation import finished_test
 from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
+from ...content.charts import Chart
 from ...content.elements import Content, Heading, Paragraph
 from ...content.pages import Part, Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
@@ -23,7 +24,14 @@ from ...explanations.pages.evaluate import confusion_grid, error_finding, errors
 from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.principal import scree_results
 from ...explanations.pages.probe import brief_probe_content, probe_content, probe_values
-from ...explanations.pages.short import data_content, has_simple_fractions, main_steps_content, side_by_side
+from ...explanations.pages.problem import roc_results
+from ...explanations.pages.short import (
+    data_content,
+    has_simple_fractions,
+    is_textbook_sized,
+    main_steps_content,
+    side_by_side,
+)
 from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
 from ...explanations.pages.summary import changed_settings, parameter_content, settings_content
@@ -278,38 +286,39 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
         if name == "statistics":
             sections |= statistics_sections(report) if report.statistics or "parameters" in report.sections else {}
         elif name in report.sections:
-            is_preamble = short and name in ("settings", "data")  # these stand under the report's own title
-            title = "" if is_preamble else _(SECTIONS[name])
-            sections[title] = [*sections.get(title, ()), *makers[name]()]
+            title, results = _titled(name, makers[name](), short)
+            sections[title] = [*sections.get(title, ()), *results]
     return _without_repeats(sections, {notice.message for notice in report.notices})
 
 
+def _titled(name: ReportSection, results: Results, short: bool) -> tuple[str, Results]:
+    """The short form starts without a heading, and its answer is headed by the decision."""
+    if short and name in ("settings", "data"):
+        return "", results
+    if short and name == "probe" and results and isinstance(results[0], Heading):
+        return results[0].text, results[1:]
+    return _(SECTIONS[name]), results
+
+
 def _without_repeats(sections: dict[str, Results], notices: set[str]) -> dict[str, Results]:
-    """Each notice is told once. A heading goes if a repeated notice was all that it had, as does an empty section."""
+    """Each notice is told once, and no heading is doubled or left with nothing under it."""
     told: set[str] = set()
     kept: dict[str, Results] = {}
     for title, results in sections.items():
+        printed = [part for part in results if not isinstance(part, Remedy)]
         parts: list[Part] = []
-        for part in results:
-            if isinstance(part, Paragraph) and part.text in told:
-                continue
-            if isinstance(part, Paragraph) and part.text in notices:
-                told.add(part.text)
-            if not isinstance(part, Remedy):
+        for part, following in zip_longest(printed, printed[1:]):
+            notice = part.text if isinstance(part, Paragraph) and part.text in notices else None
+            if notice not in told:
                 parts.append(part)
-        if len(parts) < len(results):
-            parts = _without_empty_headings(parts)
+            elif parts and isinstance(parts[-1], Heading) and isinstance(following, Heading | Chart | None):
+                parts.pop()
+            if notice:
+                told.add(notice)
+        if parts and parts[0] == Heading(title):
+            del parts[0]
         if parts:
             kept[title] = parts
-    return kept
-
-
-def _without_empty_headings(parts: list[Part]) -> list[Part]:
-    kept = []
-    for part, following in zip_longest(parts, parts[1:]):
-        is_bare_heading = isinstance(part, Heading) and not (part.remark or part.owner)
-        if not (is_bare_heading and isinstance(following, Heading | None)):
-            kept.append(part)
     return kept
 
 
@@ -321,7 +330,8 @@ def probe_section(report: Report) -> Content:
     if report.hides_probe:
         return [Paragraph(PROBE_IS_A_ROW.message)]
     if report.form.short:
-        return [*probe_values(model, row), *side_by_side(brief_probe_content(model, row, report.pair))]
+        decision, *reasons = brief_probe_content(model, row, report.pair)
+        return [decision, *probe_values(model, row), *side_by_side(reasons)]
     return [*probe_values(model, row), *probe_content(model, row, report.pair)]
 
 
@@ -349,7 +359,8 @@ def _brief_settings(report: Report) -> Results:
     """The source of the data, the settings that are not the usual ones, and any losses."""
     document = report.scene.analysis.document
     lines = [changed_settings(report.model.for_saving(), document.spec.given), _(document.credit)]
-    if report.origin.data_file:
+    lists_rows = "data" in report.sections and report.may_list_rows and is_textbook_sized(document)
+    if report.origin.data_file and not lists_rows:
         lines.insert(0, _("Data: {name}").format(name=report.origin.data_file))
     line = _("; ").join(filter(None, lines))
     return [*([Paragraph(line)] if line else []), *loss_content(report.model)]
@@ -374,8 +385,11 @@ def _working_section(report: Report) -> Results:
 def _parameters_section(report: Report, charts: bool) -> Results:
     if report.form.short:
         return parameter_content(report.model)
-    heat_maps = correlation_sections(report.model) if charts else []
-    return [*scree_results(report.model.principal), *parameter_content(report.model), *heat_maps]
+    section = [*scree_results(report.model.principal), *parameter_content(report.model)]
+    if charts:
+        section += roc_results(report.model, report.scene.analysis.class_labels)
+        section += correlation_sections(report.model)
+    return section
 
 
 def _evaluation_section(report: Report, charts: bool) -> Results:

@@ -27,8 +27,10 @@ def texts(document, with_rows=False, **view):
 
 def test_six_points_give_their_answer_in_fractions_on_few_lines():
     # By hand: Σ = [[2/3, 1/3], [1/3, 10/9]], w = Σ⁻¹ (μ₁ − μ₂) = (−60/17, −33/17), and b = 331/17.
-    text = "".join(texts(SIX, report=SHORT, probe={"x1": 3, "x2": 4}).values())
-    for fact in ("(1,1),(2,3),(3,2)", "10/9", "−60/17x₁−33/17x₂+331/17=0", "=19/17", "Predicted:1"):
+    sections = texts(SIX, report=SHORT, probe={"x1": 3, "x2": 4})
+    assert list(sections) == ["", "Working", "Predicted: 1"]
+    text = "".join(sections.values())
+    for fact in ("(1,1),(2,3),(3,2)", "10/9", "−60/17x₁−33/17x₂+331/17=0", "=19/17"):
         assert fact in text
     assert len(text.splitlines()) <= 25
 
@@ -39,24 +41,25 @@ def test_every_model_has_a_short_form_with_its_own_decision_and_no_row(name):
     document = table(X.round(5), y, EVERY_MODEL[name])
     sections = texts(document, report=SHORT, probe={"x1": 0.25, "x2": -1})
     (predicted,) = document.make_model().predict([[0.25, -1]])
-    assert f"Predicted:{predicted}" in sections["The probe's answer"]
+    assert "=" in sections[f"Predicted: {predicted}"]
     assert "=" in sections["Working"]
     assert not [value for value in X.flat if f"{abs(value):.5f}" in "".join(sections.values())]
 
 
 def test_counted_fractions_stand_as_in_the_book():
     spec = ModelSpec("naive-bayes", categorical=["X1"], counting="ml")
-    answer = texts(Document(li_hang(), spec), report=SHORT, probe={"X1": 2, "X2": 2})["The probe's answer"]
+    answer = texts(Document(li_hang(), spec), report=SHORT, probe={"X1": 2, "X2": 2})["Predicted: -1"]
     assert "6/15·2/6·3/6=1/15" in answer
     assert "9/15·3/9·1/9=1/45" in answer
 
 
 @pytest.mark.parametrize("form", [SHORT, ReportForm(sections=frozenset({"probe"}))])
-def test_a_probe_that_is_a_row_needs_the_rows_to_be_included(form):
+def test_a_probe_that_is_a_row_is_left_out_unless_it_was_typed_or_rows_are_included(form):
     X, y = clouds(18, 2, 2)
     view = {"report": form, "probe": {"x1": X[3, 0], "x2": X[3, 1]}}
     assert "leftout" in texts(table(X, y), **view)["The probe's answer"]
-    assert "Predicted" in texts(table(X, y), with_rows=True, **view)["The probe's answer"]
+    assert "Thesample" in "".join(texts(table(X, y), with_rows=True, **view).values())
+    assert "Thesample" in "".join(texts(table(X, y), typed_probe=view["probe"], **view).values())
 
 
 @pytest.mark.parametrize(("problem", "probe", "error"), [(BOXES, "blue", "0.266667"), (PARABOLA, "1,2", "0.002")])
