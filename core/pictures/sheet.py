@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,6 +105,15 @@ class Sheet:
     def holds_rows(self) -> bool:
         """Whether it shows real rows."""
         return any(tile.row is not None for tile in self.tiles)
+
+    def lying_down(self) -> Sheet:
+        """For a page: a sheet that would be a narrow strip has its rows turned into columns."""
+        width = self.column_count
+        is_full = all(len(row.tiles) == width for row in self.rows)
+        if self.headings or not is_full or len(self.rows) <= 2 * width:
+            return self
+        rows = tuple(TileRow(tiles) for tiles in zip(*(row.tiles for row in self.rows), strict=True))
+        return replace(self, rows=rows, headings=tuple(Heading(row.title) for row in self.rows))
 
     def check(self) -> None:
         """Refuses an empty sheet, with its reason."""

@@ -39,7 +39,9 @@ def probe_row(model: Model, probe: Mapping[str, float] | None) -> Floats | None:
     return None if probe is None else np.array([probe.get(name, np.nan) for name in model.inputs], float)
 
 
-def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), with_typicality: bool = True) -> Content:
+def probe_content(
+    model: Model, row: Floats, pair: tuple[int, int] = (0, 1), with_typicality: bool = True, with_log_odds: bool = True
+) -> Content:
     scores = model.scores(row[None])
     chosen = model.decide(scores)
     answered = chosen[0] != NO_ANSWER
@@ -61,7 +63,7 @@ def probe_content(model: Model, row: Floats, pair: tuple[int, int] = (0, 1), wit
         content += risk_content(model, family.parameters.posteriors(x), int(chosen[0]))
     content += rule_at(model, scores[0], int(chosen[0]))
     content += family.probe_details(x, pair)
-    if model.probabilistic and len(model.classes) > 1 and answered:
+    if with_log_odds and model.probabilistic and len(model.classes) > 1 and answered:
         content += discriminants_at(model, x, pair)
         content += _log_odds(family, row, scores[0], pair)
     if with_typicality:

@@ -45,9 +45,9 @@ from .pictures import Plot, figure_bytes
 MOST_ROWS = 20  # of a table that is printed
 MOST_COLUMNS = 4
 STYLE = FigureStyle(width=4.6, height=3.5, dpi=150, font_size=8.0)
-SHEET_WIDTH = 6.0  # inches
-SHEET_ROW = 0.4  # inches for each row of pictures
-SHEET_MARGINS = 1.4  # inches for its title, key and caption
+SHEET_WIDTH = 5.0  # inches
+SHEET_ROW = 0.29  # inches for each row of pictures
+SHEET_MARGINS = 1.1  # inches for its title, key and caption
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +90,8 @@ def paper(handout: Handout, self_contained: bool) -> Paper:
         starts_from_answer = any(_shows_answer(taken.before, earlier) for earlier in steps[:at])
         if not starts_from_answer:
             parts += printer.opening(taken)
+        elif step.prediction and not any(_has_answers_numbers(taken.before, earlier) for earlier in steps[:at]):
+            parts += about_to_change(step, taken.before, taken.after)
         if step.prediction:
             parts += printer.question(step.prediction)
             postponed += [Heading(title), _answer(step.prediction), *printer.results(taken)]
@@ -166,6 +168,14 @@ def _shows_answer(stage: Stage, earlier: TakenStep) -> bool:
     if not changed:  # the answer is one of the numbers that it watches, or is in a tab
         return bool(earlier.step.watch) and causes == answer
     return all(causes[name] == answer[name] for name in ("data", *changed))
+
+
+def _has_answers_numbers(stage: Stage, earlier: TakenStep) -> bool:
+    """An answer that is only a kind of picture is not given away by the numbers of another model."""
+    if not _shows_answer(stage, earlier):
+        return False
+    is_a_picture = earlier.before.analysis is earlier.after.analysis and not earlier.step.watch
+    return not is_a_picture or _causes(stage)["model"] == _causes(earlier.after)["model"]
 
 
 def _lettered(prediction: Prediction) -> dict[int, str]:
@@ -252,7 +262,8 @@ class _Printer:
         scene = build_scene(analysis, view)
         png, notices = figure_bytes(Plot(scene, Page.of(view.figure)))
         self.notices += notices
-        title = caption.format(model=analysis.model.name if analysis.model else _("Data"))
+        shows_model = not view.hidden >= {"map", "boundary", "ellipses"}
+        title = caption.format(model=analysis.model.name if analysis.model and shows_model else _("Data"))
         table = self._once(_table_of(analysis.document.dataset))
         return [*table, embedded_picture(png, title), *map(Paragraph, sampled_messages(scene))]
 
@@ -261,8 +272,8 @@ def _style_of(stage: Stage) -> FigureStyle:
     """A sheet of pictures is as tall as its rows need, so that they fill its width."""
     if not shows_sheet(*stage):
         return STYLE
-    rows = len(sheet_of(*stage).rows)
-    return replace(STYLE, width=SHEET_WIDTH, height=min(SHEET_MARGINS + SHEET_ROW * max(rows, 3), SHEET_WIDTH))
+    rows = len(sheet_of(*stage).lying_down().rows)
+    return replace(STYLE, width=SHEET_WIDTH, height=min(SHEET_MARGINS + SHEET_ROW * max(rows, 5), SHEET_WIDTH))
 
 
 def _table_of(dataset: Dataset) -> Content:
@@ -274,7 +285,7 @@ def _table_of(dataset: Dataset) -> Content:
         [*map(value_text, dataset.columns, values), names[k]]
         for values, k in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
     ]
-    return [Grid([*dataset.names, dataset.label], rows)]
+    return [Grid([*dataset.names, _("Class")], rows)]
 
 
 # What the tab that a step opens has to add
@@ -287,7 +298,9 @@ def _panel_results(stage: Stage, panel: str) -> Results:
     name, _colon, page = panel.partition(":")
     if name == "probe":
         model, row = probed(stage.model, view)
-        return [] if row is None else probe_content(model, row, analysis.pair(view.pair), with_typicality=False)
+        if row is None:
+            return []
+        return probe_content(model, row, analysis.pair(view.pair), with_typicality=False, with_log_odds=False)
     if name == "model" and len(stage.model.inputs) <= MOST_COLUMNS:
         return class_content(stage.model)
     if name == "working":

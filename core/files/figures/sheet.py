@@ -29,7 +29,8 @@ LEAST_DOTS = 200  # across a tile's image, so that a viewer that smooths images 
 
 
 def draw_sheet(figure: Figure, sheet: Sheet, style: FigureStyle) -> None:
-    _draw(figure.add_axes((0, 0, 1, 1)), sheet, style)
+    width, height = figure.get_size_inches()
+    _draw(figure.add_axes((0, 0, 1, 1)), sheet.lying_down() if width > height else sheet, style)
 
 
 def draw_sheet_on(axes: Axes, sheet: Sheet, style: FigureStyle) -> list[Notice]:

@@ -198,6 +198,7 @@ def test_a_zero_count_overrules_everything_until_it_is_smoothed(code):
     cycles, walks = scenes[0].analysis.model.classes
     texts = [plain_text(probe_content(s.analysis.model, probe_row(s.analysis.model, s.view.probe))) for s in scenes]
     assert [answer(scene) for scene in scenes] == [cycles, walks, cycles]
+    assert not any(scene.shows("map") for scene in walk("counting", done=False)[:3])  # it would show the zero
     assert "0/8" in texts[1] and "1/11" in texts[2]
 
 

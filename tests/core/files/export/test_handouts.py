@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from core import Dataset
@@ -14,6 +15,7 @@ from core.files.export.handouts import Handout
 from core.files.lessons import load_lesson
 from core.files.project import Project
 from core.fitting.spec import ModelSpec
+from core.pictures.sheet import Sheet, Tile, TileRow
 
 
 @pytest.fixture
@@ -63,6 +65,14 @@ def test_a_lecturers_steps_need_only_their_pictures_to_say_what_changes(printed)
     assert "[LDA]" in steps and "P(a | x) 0.500" in steps and "A. Up B. Down" in steps and "0.200" not in steps
     assert "Answer: B. Down" in answers and "Priors: a = 0.5, b = 0.5 → a = 0.2, b = 0.8" in answers
     assert "[After: LDA]" in answers and "P(a | x) 0.500 0.200" in answers and "Drag" not in steps + answers
+
+
+def test_a_narrow_strip_of_pictures_lies_down_with_a_column_for_each_class():
+    blank = np.zeros((2, 2))
+    rows = tuple(TileRow((Tile(blank, name + "1"), Tile(blank, name + "2")), name) for name in "abcde")
+    sheet = Sheet("components", rows).lying_down()
+    assert [heading.title for heading in sheet.headings] == list("abcde")
+    assert [tile.caption for tile in sheet.rows[1].tiles] == ["a2", "b2", "c2", "d2", "e2"]
 
 
 def test_the_command_writes_a_handout_with_its_figures(genclf, tmp_path):
