@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..content.elements import Cell, Content, Formula, Grid, Paragraph, Rounded
+from ..content.elements import Cell, Content, Equation, Grid, Paragraph, Rounded, Symbol
 from ..fitting.model import Model
 from ..fitting.problems.bayes_error import bayes_error, bayes_regions
 from ..fitting.problems.model import ProblemModel
@@ -95,5 +95,5 @@ def phi_table(model: Model) -> Content:
     for start in starts:
         rows.append([f"{start:.1f}", *(Rounded(normal_cdf(start + step), 4) for step in steps)])
     words = _("Φ(u) is the standard normal distribution function. Between two entries, interpolate linearly.")
-    symmetry = Formula(r"\Phi(-u)=1-\Phi(u)")
+    symmetry = Equation([Symbol("Φ"), "(", "−", Symbol("u"), ")", "=", 1, "−", Symbol("Φ"), "(", Symbol("u"), ")"])
     return [Paragraph(words), symmetry, Grid(["u", *(f"+{step:.1f}" for step in steps)], rows)]

@@ -135,7 +135,8 @@ def _mark_from_table(typed: Typed, right: float, accuracy: float, known_slips: l
         return Feedback("right", _("Right, to the accuracy of a table of Φ."))
     if gap <= accuracy + typed.error:
         return Feedback("coarse", _("That is too coarse to tell. Give more decimal places, or a fraction."), (0,))
-    for words, value in sorted(known_slips, key=lambda slip: abs(typed.value - slip[1])):
+    values = [(words, float(value)) for words, value in known_slips]
+    for words, value in sorted(values, key=lambda slip: abs(typed.value - slip[1])):
         if abs(typed.value - value) <= max(accuracy, THREE_DIGITS * value) + min(typed.error, NEAR * value):
             return Feedback("slip", words)
     if gap <= 2 * accuracy + NEAR * right:

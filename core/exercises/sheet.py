@@ -27,6 +27,7 @@ from ..explanations.notation import Notation
 from ..explanations.pages.probe import written_point, written_value
 from ..explanations.pages.summary import settings_content
 from ..explanations.pages.working import derivation_content, without_proofs
+from ..explanations.steps import STEP_KEYS
 from ..fitting.model import Model
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_, _
@@ -36,7 +37,7 @@ from ..plane.scene import Scene
 from .edits import end_exercise, start_again
 from .error_rates import phi_table
 from .questions import prompt
-from .solutions import solution_content, view_for
+from .solutions import solution_content, step_of, view_for
 
 # The limits of a table that is printed
 MOST_ROWS = 40
@@ -91,7 +92,8 @@ def sheet_sections(analysis: Analysis, view: View, key: bool) -> dict[str, Conte
     if not key:
         return {_("What is given"): givens, _("Questions"): questions}
 
-    working = without_proofs(derivation_content(analysis, _view_of_questions(analysis, view)))
+    last_step = STEP_KEYS[max(map(step_of, exercise.questions))]
+    working = without_proofs(derivation_content(analysis, _view_of_questions(analysis, view), last_step))
     return {_("What is given"): givens, _("Answers"): questions, _("Working"): working}
 
 

@@ -13,6 +13,7 @@ from ..analysis.document import Question
 from ..arrays import Floats
 from ..fitting.fit import fits_in_a_frame
 from ..fitting.model import Model
+from ..fitting.problems.bayes_error import has_losses
 from ..fitting.problems.overlap import normal_cdf
 from ..language import _
 from ..models.gaussian_settings import DDOF
@@ -152,8 +153,11 @@ def _wrong_boundaries(question: Question, model: Model) -> Iterator[tuple[str, Q
     pair = pair_of(question, model)
     right = boundary(model, *pair)
     threshold = model.decision.threshold(*pair)
-    yield _("That leaves out the losses, which move the boundary away from z = 0."), right.plus(threshold)
-    yield _("The ratio of the losses is upside down."), right.plus(2 * threshold)
+    if has_losses(model):
+        yield _("That leaves out the losses, which move the boundary away from z = 0."), right.plus(threshold)
+        yield _("The ratio of the losses is upside down."), right.plus(2 * threshold)
+    else:
+        yield _("That is the boundary of least error, but this problem has another rule."), right.plus(threshold)
     for words, b in _wrong_constants(question, model, right.b + threshold):
         yield words, replace(right, b=b - threshold)
     yield _("The constant has the wrong sign. A term changes sign when it crosses the =."), replace(right, b=-right.b)
@@ -186,7 +190,10 @@ def _wrong_directions(question: Question, model: Model, right: Quadratic) -> Ite
         directions[_("That divides by the standard deviation. The formula has the variance.")] = gap / np.sqrt(sigma[0])
     for words, w in directions.items():
         yield words, Quadratic(w, float(shift - w @ midpoint))
-    yield _("That is only halfway between the means. It leaves out Σ and the priors."), Quadratic(gap, -gap @ midpoint)
+    yield (
+        _("That is only halfway between the means. It leaves out Σ and the priors."),
+        Quadratic(gap, -float(gap @ midpoint)),
+    )
 
 
 def _error(question: Question, model: Model, error: Floats) -> Slips:

@@ -11,6 +11,7 @@ from ..data.dataset import Dataset
 from ..data.moments import Detail, Moments
 from ..language import N_
 from ..models.classifier import Classifier, MixtureTooWide, Size, TooManyBumps, UnusableBandwidth
+from ..models.naive_bayes import NoCommonWord
 from ..models.predictive import NoPredictiveDensity
 from ..notices import Notice, Refusal
 from .spec import ModelSpec
@@ -134,6 +135,13 @@ def fit_classifier(training: TrainingSet) -> Classifier:
             "there are {rows}. Use a sample of the rows, or a mixture."
         )
         raise Refusal("too-many-rows", wording, limit=error.limit, count=error.features, rows=error.rows) from None
+    except NoCommonWord as error:
+        wording = N_(
+            "No word is in {count} training messages: the commonest is in {most}. Ask for fewer (--min-count)."
+        )
+        refusal = Refusal("no-words", wording, count=training.spec.min_count, most=error.most)
+        refusal.notice.offering(Notice("", N_("Use every word")), min_count=1)
+        raise refusal from None
     except NoPredictiveDensity as error:
         wording = N_(
             "The predictive estimator needs at least {rows} rows that spread in every direction within their classes. "

@@ -16,9 +16,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..caching import cached_property
 from ..data.moments import Detail
-from ..language import N_
 from ..libraries import scipy_sparse
-from ..notices import Notice, Refusal
 from .bayes import ALPHA, PRIORS, Bayes
 from .classifier import Projection, Size, Training
 from .decision import COSTS
@@ -65,6 +63,13 @@ MIN_COUNT = Number(
     whole=True,
     applies=lambda spec: bool(spec.text) or spec.min_count != 1,
 )
+
+
+class NoCommonWord(ValueError):
+    """No word is in `min_count` texts."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most  # the texts that have the commonest word
 
 
 @dataclass(frozen=True, eq=False)
@@ -288,12 +293,7 @@ def _vocabulary(texts_with_word: Floats, min_count: int) -> Integers:
     """The positions of the words that are in enough texts."""
     most = int(texts_with_word.max(initial=0))
     if 0 < most < min_count:
-        wording = N_(
-            "No word is in {count} training messages: the commonest is in {most}. Ask for fewer (--min-count)."
-        )
-        refusal = Refusal("no-words", wording, count=min_count, most=most)
-        refusal.notice.offering(Notice("", N_("Use every word")), min_count=1)
-        raise refusal
+        raise NoCommonWord(most)
     return np.flatnonzero(texts_with_word >= min_count)
 
 
