@@ -90,7 +90,7 @@ class Workspace(QWidget):
 
     def _lesson_editor(self) -> lesson_editor.LessonEditor:
         if self._editor is None:
-            self._editor = lesson_editor.LessonEditor(self._context, self.panels)
+            self._editor = lesson_editor.LessonEditor(self._context, lambda: self.panels.name)
             self._centre_layout.insertWidget(0, self._editor.banner)
             self.panels.add_on_top(self._editor)
         return self._editor

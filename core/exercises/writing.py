@@ -66,15 +66,26 @@ def begin_writing(document: Document, picture: LessonStep, at: int) -> Document:
         if own and own.data is not None:  # a test file or questions may have been added since
             document = keep_picture(document, slot, replace(own, test=document.test, exercise=document.exercise))
         return _with_notes(document, writing=slot)
-    if any(_has_same_model(other, document) for other in _pictures(document)):
+    if any(_has_same_model(other, document) for other in _pictures(document.steps)):
         return show_slot(document, slot)
     return add_step(document, picture, at + 1)
 
 
 def end_writing(document: Document, at: int) -> Document:
     """The lesson as a student finds it on reaching step `at`."""
-    start = document.steps[at].start
-    return _with_notes(_showing(document, start) if start else document, writing=None)
+    picture = picture_on_arrival(document, at)
+    return _with_notes(_showing(document, picture) if picture else document, writing=None)
+
+
+def picture_on_arrival(document: Document, at: int) -> LessonStep | None:
+    """A step without one to start in has the last one before it, or else that of its “Do it”."""
+    step = document.steps[at]
+    if step.start or not _is_in_a_picture(document):
+        return step.start
+    earlier = _pictures(document.steps[:at])
+    if earlier:
+        return earlier[-1]
+    return step if step.sets_up else None
 
 
 def is_unwritten(notes: Notes) -> bool:
@@ -84,32 +95,36 @@ def is_unwritten(notes: Notes) -> bool:
 
 def at_first_step(document: Document, view: View) -> tuple[Document, View]:
     """A user's own lesson as it is saved. Work that is in none of its pictures is saved as it stands."""
-    first = document.steps[0].start if document.steps else None
-    if first is None or first.view is None:
+    if not _is_in_a_picture(document):
         return document, view
     if open_slot(document) is None:
         is_bundled = document.dataset.source.startswith("lesson:")
-        is_kept = any(_has_same_work(picture, document) for picture in _pictures(document))
-        is_alone = len(_pictures(document)) == 1  # a note on the work, whose view is the user's
-        if is_bundled or is_alone or not is_kept:
+        is_one_note = len(_pictures(document.steps)) == 1  # whose view is the user's
+        if is_bundled or is_one_note or document.steps[0].start is None:
             return document, view
-    return end_writing(document, 0), replace(first.view, step=0, figure=view.figure)
+    first = picture_on_arrival(document, 0)
+    first_view = first.view if first and first.view else view
+    return end_writing(document, 0), replace(first_view, step=0, figure=view.figure)
 
 
-def _pictures(document: Document) -> list[LessonStep]:
-    both = (picture for step in document.steps for picture in (step.start, step))
+def _pictures(steps: Sequence[LessonStep]) -> list[LessonStep]:
+    both = (picture for step in steps for picture in (step.start, step))
     return [picture for picture in both if picture and picture.sets_up]
+
+
+def _is_in_a_picture(document: Document) -> bool:
+    """Whether a step could bring back all of the work."""
+    for picture in _pictures(document.steps):
+        same_attachments = picture.test is document.test and picture.exercise == document.exercise
+        if picture.data is not None and same_attachments and _has_same_model(picture, document):
+            return True
+    return False
 
 
 def _has_same_model(picture: LessonStep, document: Document) -> bool:
     now = picture_of(document, View(), "")
     same_data = picture.data is None or (picture.data is now.data and picture.problem == now.problem)
     return same_data and picture.spec in (None, now.spec)
-
-
-def _has_same_work(picture: LessonStep, document: Document) -> bool:
-    same_attachments = picture.test is document.test and picture.exercise == document.exercise
-    return picture.data is not None and same_attachments and _has_same_model(picture, document)
 
 
 # Edits. Each leaves the document as the picture of the step that is then chosen.

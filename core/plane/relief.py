@@ -216,8 +216,8 @@ def _axes(
         out = np.eye(3)[1 - at]  # from the middle of the floor towards the viewer
         if camera[1 - at, 2] > 0:
             out = -out
-        scale = scene.plane.cells(at)[:12] or scene.plane.ticks(at, low, high)
-        scale = scale or linear_axis("", np.array([low, high]), 0).ticks
+        named = scene.plane.cells(at)[:12] or scene.plane.ticks(at, low, high)
+        scale = named or linear_axis("", np.array([low, high]), 0).ticks
         for value, text in scale:
             share = (value - low) / (high - low)
             if 0.03 < share < 0.97:

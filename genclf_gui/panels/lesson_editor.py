@@ -43,13 +43,11 @@ from ..widgets.controls import (
 )
 from ..widgets.notes_label import NotesLabel
 from .lesson_steps import StepStrip
-from .tabs import TITLES, Panels
 
 TYPING_PAUSE = 700  # milliseconds, after which what was typed is one step of undo
 MOST_CHOICES = 5  # but a question that came with more keeps them
 PAGE_HEIGHT = 190
 CONTROLS = {  # those that a step can point at
-    "": N_("Nothing"),
     "model": N_("Model"),
     "shared": N_("Shared covariance"),
     "given": N_("The priors' sliders"),
@@ -61,8 +59,8 @@ CONTROLS = {  # those that a step can point at
     "tool:probe": N_("Probe"),
     "lesson-do": N_("Do it"),
 }
-PARTS = {  # those that a step can hide
-    **{name: title for name, title in TITLES.items() if name != "exercise"},
+TABS = ("model", "probe", "working", "compare", "evaluate", "data", "statistics")  # a step can hide these
+PARTS = {  # and these
     "w-and-b": N_("w and b"),
     "settings": N_("The model's settings"),
     "features": N_("Features"),
@@ -73,9 +71,10 @@ PARTS = {  # those that a step can hide
 class LessonEditor(SessionView):
     follows_rows = False
 
-    def __init__(self, context: WindowContext, panels: Panels) -> None:
+    def __init__(self, context: WindowContext, panel: Callable[[], str]) -> None:
+        """`panel` names the tab that is on show."""
         super().__init__(context)
-        self._writer = LessonWriter(self.session, lambda: panels.name, self)
+        self._writer = LessonWriter(self.session, panel, self)
         self.banner = PictureBanner(context, self._writer)
         self._previewing = False
         self._typed = False  # whether the fields have words that the lesson has not
@@ -140,8 +139,10 @@ class LessonEditor(SessionView):
         self._has_start = check_box(_("The step has its own picture"), partial(writer.set_has_picture, False))
         self._has_start.setToolTip(_("Without one, it leaves the canvas as it is, and keeps no copy of the rows."))
         self._markdown = check_box(_("Markdown, with formulas such as $x^2$"), self._set_markdown)
-        self._hides = TickMenu(_("Hide from students"), PARTS, lambda names: writer.change(hides=frozenset(names)))
-        numbers = {key: quantity.title for key, quantity in QUANTITIES.items()}
+        parts = {name: self.context.actions[f"panel:{name}"].text() for name in TABS}
+        parts |= {name: _(title) for name, title in PARTS.items()}
+        self._hides = TickMenu(_("Hide from students"), parts, lambda names: writer.change(hides=frozenset(names)))
+        numbers = {key: _(quantity.title) for key, quantity in QUANTITIES.items()}
         self._watch = TickMenu(_("Numbers to keep in sight"), numbers, lambda keys: writer.change(watch=keys))
         self._watch.setToolTip(_("Each is shown before and after. With none ticked, the usual ones that change are."))
         pages = {
@@ -285,7 +286,8 @@ class LessonEditor(SessionView):
         set_checked(self._has_start, step.start is not None)
         set_checked(self._has_result, step.sets_up)
         set_checked(self._markdown, notes.markdown)
-        controls = {(name,) if name else (): _(title) for name, title in CONTROLS.items()}
+        controls: dict[tuple[str, ...], str] = {(): _("Nothing")}
+        controls |= {(name,): _(title) for name, title in CONTROLS.items()}
         controls.setdefault(step.pointer, _("Another control"))
         self._pointer.set_options(controls)
         self._pointer.show_value(step.pointer)
@@ -431,7 +433,7 @@ class TickMenu(QPushButton):
         self.setAccessibleName(name)
         self._ticked = ticked
         menu = QMenu(self)
-        self._ticks = {key: configured(menu.addAction(_(title)), checkable=True) for key, title in titles.items()}
+        self._ticks = {key: configured(menu.addAction(title), checkable=True) for key, title in titles.items()}
         menu.triggered.connect(self._report)
         self.setMenu(menu)
 

@@ -110,9 +110,11 @@ class LessonWriter(QObject):
 
     def end(self, at: int) -> None:
         """Shows step `at` as a student finds it."""
+        self._session.finish_typing()
+        picture = writing.picture_on_arrival(self._session.document, at)
         self._go(_("Show the lesson"), partial(writing.end_writing, at=at))
         if self.slot is None:
-            self._show_view(self._session.document.steps[at].start, at)
+            self._show_view(picture, at)
 
     def finish(self) -> None:
         self._session.finish_typing()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.analysis.document import Exercise, Question, View
+from core.analysis.document import Exercise, PictureSlot, Question, View
 from core.analysis.edits.data import clear_points
 from core.exercises import writing
 from core.exercises.edits import check_exercise_is_kept
@@ -32,6 +32,14 @@ def test_work_that_is_in_no_step_is_neither_replaced_by_editing_nor_left_out_of_
     assert writing.at_first_step(work, View())[0] is work
     editing = writing.begin_writing(work, picture(work), 0)
     assert editing.dataset is work.dataset is editing.steps[1].start.data and len(editing.steps) == 3
+
+
+def test_a_step_without_a_picture_is_shown_in_the_one_before_it_and_its_own_work_is_saved():
+    second = two_steps()
+    editing = writing.set_picture(writing.add_step(second, picture(second), 2), PictureSlot(2), None)
+    assert writing.end_writing(writing.show_slot(editing, PictureSlot(0)), 2).exercise == second.exercise
+    work = clear_points(editing)
+    assert writing.at_first_step(work, View())[0] is work
 
 
 def test_questions_that_were_set_since_are_kept_when_their_statement_is_edited():
