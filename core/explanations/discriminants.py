@@ -76,7 +76,7 @@ class Discriminant:
         x = np.asarray(x, float)
         w = self.form.w
         square = 0.0 if self.is_linear else float(x @ self.form.matrix @ x)
-        parts = [(self.digits.constant(float(w @ x)), [])]
+        parts: list[Addend] = [(self.digits.constant(float(w @ x)), [])]
         if self.is_linear and len(x) <= MOST_ACROSS:
             parts = _products(self.weights, self.digits.values(x, w))
         terms = sum_terms([(self.digits.constant(square), []), *parts, *self.constant_parts])

@@ -226,6 +226,8 @@ class TwoClasses:
         return self.scatters.normals.subject.digits.step / sum(self.scatters.counts)
 
     def rule(self) -> str:
+        if not self.criterion:
+            return _("The means are equal, so no direction parts the classes.")
         wording = _("The best is w*. It decides {name} where w*·x is above y₀, midway between the projected means.")
         return wording.format(name=self.scatters.normals.subject.notation.symbol(self.pair[0]))
 
@@ -255,7 +257,7 @@ class TwoClasses:
             ),
         ]
         if not self.criterion:
-            return [*content, Paragraph(_("The means are equal, so no direction parts the classes."))]
+            return content
         ratio = equal(
             [Symbol("J"), "(", DIRECTION, ")"], quotient(self.criterion**2, self.criterion), scalar(self.criterion)
         )
