@@ -177,6 +177,7 @@ class LessonCard(SessionView):
             text = texts[at] if at < len(texts) else ""
             choice.setText(text.replace("&", "&&"))
             choice.setVisible(bool(text.strip()))
+        self._choice_layout.invalidate()  # or the card would keep room for hidden choices
 
     def make_room(self) -> None:
         page = self._scroll_area.widget()

@@ -20,7 +20,7 @@ from ...content.pages import Part, Results, as_content
 from ...content.plain import plain_text
 from ...data.dataset import Dataset
 from ...exercises.changes import changes
-from ...exercises.lessons import take_step
+from ...exercises.lessons import keeps_notices_back, take_step
 from ...exercises.quantities import Stage, about_to_change, before_and_now
 from ...explanations.pages.evaluate import learning_page
 from ...explanations.pages.parameters import class_content
@@ -117,26 +117,26 @@ def _taken_steps(lesson: Project) -> Iterator[TakenStep]:
     stage: Stage | None = None
     panel = ""
 
-    def reach(state: LessonStep) -> tuple[Stage, str]:
+    def reach(state: LessonStep, at: int) -> tuple[Stage, str]:
         """With the tab, if the state opens one that was not open. The Probe's numbers are always wanted."""
         nonlocal document, view, panel
         document = take_step(document, state)
-        view = state.view or view
+        view = replace(state.view or view, step=at)
         is_fitted = stage is not None and _same_fit(stage.analysis.document, document)
         analysis = stage.analysis if stage and is_fitted else analyse(document)
         opened = state.panel if state.panel != panel or panel == "probe" else ""
         panel = state.panel or panel
         return Stage(analysis, view), opened or ""
 
-    for step in lesson.document.steps:
+    for at, step in enumerate(lesson.document.steps):
         is_change = step.sets_up and (stage is not None or step.start is not None)
         panel_before = ""
         if step.start or stage is None:
-            stage, panel_before = reach(step.start or step)
+            stage, panel_before = reach(step.start or step, at)
         before = stage
         panel_after = panel_before
         if is_change:
-            stage, panel_after = reach(step)
+            stage, panel_after = reach(step, at)
         yield TakenStep(step, before, stage, is_change, panel_before, panel_after)
 
 
@@ -252,13 +252,13 @@ class _Printer:
     def _picture(self, stage: Stage, caption: str) -> list[Part]:
         """The figure, with the data if they are few."""
         analysis = stage.analysis
-        view = replace(stage.view, figure=_style_of(stage), step=0)
+        view = replace(stage.view, figure=STYLE, step=0)
         if view.map == "posterior":  # which is the same whatever class is selected
             view = replace(view, selected=0)
-        stage = Stage(analysis, view)
         if any(drawn.view == view and _causes(drawn) == _causes(stage) for drawn in self._drawn):
             return []
-        self._drawn.append(stage)
+        self._drawn.append(Stage(analysis, view))
+        view = replace(view, figure=_style_of(stage))
         scene = build_scene(analysis, view)
         png, notices = figure_bytes(Plot(scene, Page.of(view.figure)))
         self.notices += notices
@@ -269,11 +269,13 @@ class _Printer:
 
 
 def _style_of(stage: Stage) -> FigureStyle:
-    """A sheet of pictures is as tall as its rows need, so that they fill its width."""
-    if not shows_sheet(*stage):
-        return STYLE
-    rows = len(sheet_of(*stage).lying_down().rows)
-    return replace(STYLE, width=SHEET_WIDTH, height=min(SHEET_MARGINS + SHEET_ROW * max(rows, 5), SHEET_WIDTH))
+    if shows_sheet(*stage):  # it is as tall as its rows need, so that they fill its width
+        rows = len(sheet_of(*stage).lying_down().rows)
+        height = SHEET_MARGINS + SHEET_ROW * max(rows, 5)
+        return replace(STYLE, width=SHEET_WIDTH, height=min(height, SHEET_WIDTH))
+    if keeps_notices_back(stage.analysis.document, stage.view):  # the usual caption is made of notices
+        return replace(STYLE, caption="")
+    return STYLE
 
 
 def _table_of(dataset: Dataset) -> Content:

@@ -6,16 +6,19 @@ import numpy as np
 import pytest
 
 from core import Dataset
+from core.analysis.analysis import analyse
 from core.analysis.document import Document, LessonStep, Notes, Prediction, View
 from core.content.elements import Illustration
 from core.content.pages import as_content
 from core.content.plain import plain_text
 from core.files.export import handouts
 from core.files.export.handouts import Handout
+from core.files.figures.plot import figure_caption
 from core.files.lessons import load_lesson
 from core.files.project import Project
 from core.fitting.spec import ModelSpec
 from core.pictures.sheet import Sheet, Tile, TileRow
+from core.plane.build import build_scene
 
 
 @pytest.fixture
@@ -51,6 +54,20 @@ def test_a_handout_has_the_formulas_and_the_number_before_but_no_task_and_no_ear
 def test_a_step_that_starts_from_an_answer_keeps_its_numbers_for_the_end(printed, name, answer):
     steps, answers = printed(load_lesson(name))
     assert answer not in steps and answer in answers
+
+
+def test_no_figure_before_a_question_has_a_caption_that_warns(monkeypatch):
+    captions = []
+
+    def keep_caption(plot):
+        captions.append(figure_caption(plot.scene))
+        return b"", []
+
+    monkeypatch.setattr(handouts, "figure_bytes", keep_caption)
+    project = load_lesson("shrinkage")
+    handouts.paper(Handout(project), True)
+    assert "wrong" in figure_caption(build_scene(analyse(project.document), project.view))
+    assert captions[0] == ""
 
 
 def test_a_lecturers_steps_need_only_their_pictures_to_say_what_changes(printed):
