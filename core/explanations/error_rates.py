@@ -29,6 +29,7 @@ from .steps import MOST_CLASSES, DerivationStep, Subject, in_numbers, line, prio
 ERROR = Name("P(error)")
 PHI = Symbol("Φ")
 DELTA = Symbol("Δ")
+AVERAGE = Symbol("Σ", "av")
 MOST_COMBINATIONS = 24
 BY_CLASS = r"P(\mathrm{error})=\sum_k P(C_k)\,e_k"
 
@@ -197,11 +198,11 @@ def separation(model: ProblemModel) -> float:
     return math.sqrt(first.covariance.squared_distances((first.mean - second.mean)[None])[0])
 
 
-def _distance_form(subject: Subject) -> list[Term]:
+def _distance_form(subject: Subject, sigma: Symbol = SIGMA) -> list[Term]:
     """(μ₁ − μ₂)ᵀ Σ⁻¹ (μ₁ − μ₂)"""
     first, second = map(subject.notation.mean, subject.pair)
     gap: list[Term] = ["(", first, "−", second]
-    return [*gap, Symbol(")", above="T"), replace(SIGMA, above="−1"), *gap, ")"]
+    return [*gap, Symbol(")", above="T"), replace(sigma, above="−1"), *gap, ")"]
 
 
 def _squared_distance(subject: Subject, model: ProblemModel, sigma: Fractions) -> float | Fraction:
@@ -259,11 +260,12 @@ def _with_one_sigma(subject: Subject, model: ProblemModel) -> Content:
 def _bound_step(subject: Subject, model: ProblemModel, bound: Bhattacharyya) -> DerivationStep:
     words = _(
         "The Bayes error of two Gaussians is at most this bound, which needs no integral. k is their Bhattacharyya "
-        "distance, and here Σ is the average of their covariances."
+        "distance."
     )
     formulas = [
-        r"k=\frac{1}{8}(\mu_1-\mu_2)^{T}\Sigma^{-1}(\mu_1-\mu_2)"
-        r"+\frac{1}{2}\ln\frac{|\Sigma|}{\sqrt{|\Sigma_1||\Sigma_2|}}",
+        r"\Sigma_{\mathrm{av}}=\frac{\Sigma_1+\Sigma_2}{2}",
+        r"k=\frac{1}{8}(\mu_1-\mu_2)^{T}\Sigma_{\mathrm{av}}^{-1}(\mu_1-\mu_2)"
+        r"+\frac{1}{2}\ln\frac{|\Sigma_{\mathrm{av}}|}{\sqrt{|\Sigma_1||\Sigma_2|}}",
         r"P(\mathrm{error})\leq\sqrt{P(C_1)\,P(C_2)}\,e^{-k}",
     ]
     priors = times(*(subject.parameters.typed(model.problem.priors[k]) for k in subject.pair))
@@ -284,7 +286,7 @@ def _distance_in_numbers(subject: Subject, model: ProblemModel, bound: Bhattacha
     means = list(map(subject.notation.mean, subject.pair))
     gap = equal([means[0], "−", means[1]], as_term(shown(np.array(first.mean) - second.mean)))
     squared = _squared_distance(subject, model, average)
-    form = equal(_distance_form(subject), squared)
+    form = equal(_distance_form(subject, AVERAGE), squared)
     eighth = equal(times(Fraction(1, 8), squared), bound.of_means)
     of_means = explain(_("The first term measures how far apart the means are."), gap, form, eighth)
     if model.problem.shared:
@@ -294,11 +296,11 @@ def _distance_in_numbers(subject: Subject, model: ProblemModel, bound: Bhattacha
     halved: list[Term] = ["(", symbols[0], "+", symbols[1], ")", "/", 2]
     whole, one, other = (_shown(subject, inverse_and_determinant(matrix)[1]) for matrix in (average, *sigmas))
     determinants: list[Term] = []
-    for symbol, value in zip((SIGMA, *symbols), (whole, one, other), strict=True):
+    for symbol, value in zip((AVERAGE, *symbols), (whole, one, other), strict=True):
         determinants += [GAP, "det", symbol, "=", value]
     logarithm: list[Term] = ["½", "ln", "[", "(", whole, ")", "/", "√", "(", *times(one, other), ")", "]"]
     return [
-        *explain(_("Average the two covariances."), equal(SIGMA, halved, as_term(shown(average)))),
+        *explain(_("Average the two covariances."), equal(AVERAGE, halved, as_term(shown(average)))),
         *of_means,
         *explain(
             _("The second term measures how much the covariances differ."),

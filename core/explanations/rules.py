@@ -39,7 +39,7 @@ def rule_sentence(model: ProblemModel) -> str:
         wording = _("At most {allowed} of class {name} may be missed, with the least error of class {other}.")
         return join_sentences(wording.format(allowed=setting(rule.allowed), name=positive, other=negative), how)
     if isinstance(rule, Minimax):
-        wording = _("It guards against the least favourable prior, {prior} = {value}.")
+        wording = _("The least favourable prior is {prior} = {value}.")
         prior = model.symbols.prior(model.pair[0])
         return join_sentences(wording.format(prior=prior, value=number(rule.worst_prior)), how)
     return how

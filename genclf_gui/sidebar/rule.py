@@ -25,7 +25,7 @@ class RuleControls(SessionView):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         titles = {
-            "": _("Bayes' rule"),
+            "": _("Bayes' decision"),
             "threshold": _(Rule.title),
             "sensitivity": _(NeymanPearson.title),
             "minimax": _(Minimax.title),

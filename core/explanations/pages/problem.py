@@ -30,7 +30,7 @@ def bayes_error_content(model: Model) -> Content:
     """The part of `errors_content` that is quick enough to follow a drag."""
     if not isinstance(model, ProblemModel):
         return []
-    of_rule = _class_errors(model) if model.rule else []
+    of_rule = [*_class_errors(model), *_decision_regions(model)] if model.rule else []
     return [*of_rule, *_bayes_error(model), *_bayes_risk(model)]
 
 
@@ -38,14 +38,18 @@ def errors_content(model: Model) -> Content:
     """Nothing for a model that was fitted to rows. In three or more dimensions it can take a second."""
     if not isinstance(model, ProblemModel):
         return []
-    return [*_class_errors(model), *_bayes_error(model), *_bayes_risk(model), *_bound(model)]
+    return [*_class_errors(model), *_after_the_errors(model)]
 
 
 def problem_results(model: Model, classes: Sequence[ClassLabel]) -> list[Part]:
     """`errors_content`, with the ROC curve after the errors that it marks."""
     assert isinstance(model, ProblemModel)
-    rest = [*_bayes_error(model), *_bayes_risk(model), *_bound(model)]
-    return [*_class_errors(model), *roc_results(model, classes), *rest]
+    return [*_class_errors(model), *roc_results(model, classes), *_after_the_errors(model)]
+
+
+def _after_the_errors(model: ProblemModel) -> Content:
+    regions = _decision_regions(model) if model.rule else []
+    return [*regions, *_bayes_error(model), *_bayes_risk(model), *_bound(model)]
 
 
 def _class_errors(model: ProblemModel) -> Content:
@@ -70,7 +74,7 @@ def _class_errors(model: ProblemModel) -> Content:
     if model.rule is None:
         return [Heading(_("Each class's error")), *numbers]
     heading = Heading(_("Each class's error"), remark=_(model.rule.title))
-    return [heading, Paragraph(rule_sentence(model)), *numbers, *_decision_regions(model)]
+    return [heading, Paragraph(rule_sentence(model)), *numbers]
 
 
 def _bayes_error(model: ProblemModel) -> Content:

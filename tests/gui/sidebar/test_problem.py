@@ -55,7 +55,7 @@ def test_the_parabola_of_duda_hart_and_stork_is_typed_in_and_solved(student):
     for line in student.session.scene.boundary(student.find("canvas").frame.viewport):
         x1, x2 = line.T
         np.testing.assert_allclose(x2, 3.514 - 1.125 * x1 + 0.1875 * x1**2, atol=0.02)
-    assert "−14.0569" in student.read("linear-form") and "0.0021" in student.read("Error on all future points")
+    assert "−14.0569" in student.read("linear-form") and "0.00207" in student.read("Error on all future points")
     student.choose("panel:probe")
     student.type("x1", "3")
     student.type("x2", "1.83")
@@ -223,3 +223,18 @@ def test_a_click_selects_the_number_in_a_field_so_that_typing_replaces_it(user):
     user.wait()
     QTest.keyClicks(field, "5")
     assert field.text() == "5"
+
+
+def test_a_mixture_is_typed_in_and_solved_by_minimax(student):
+    student.type("Prior of 1", "0.9")
+    assert student.find("Prior of 2").text() == "0.1"
+    menu = student.find("Change this class").menu()
+    next(action for action in menu.actions() if action.text() == "Add a component").trigger()
+    student.type("π(1, 1)", "1/3")
+    student.type("μ(x1 | 1, 2)", "-2")
+    assert student.find("π(1, 2)").text() == "2/3"
+    assert [own.mean for own in given(student).gaussians] == [(0, 0), (-2, 0), (3, 2)]
+    student.pick("rule", "Minimax")
+    assert student.model.rule.title == "Minimax"
+    student.press("remove-component:0:0")
+    assert given(student).classes[0].mean == (-2, 0) and not given(student).has_mixtures
