@@ -185,7 +185,7 @@ class Symbols:
 
 
 OURS = Symbols(
-    N_("genclf (C₁, b)"),
+    N_("genclf's notation (C₁, b)"),
     letter="C",
     latex_letter="C",
     index="k",
@@ -198,7 +198,7 @@ OURS = Symbols(
     rows_are_decisions=False,
 )
 DUDA_HART_STORK = Symbols(
-    N_("Duda, Hart and Stork (ω₁, w₀)"),
+    N_("Duda, Hart and Stork's notation (ω₁, w₀)"),
     letter="ω",
     latex_letter=r"\omega",
     index="i",

@@ -188,8 +188,7 @@ def add_notation_actions(context: WindowContext, preferences: Preferences) -> No
 
     group = QActionGroup(context)
     for name, symbols in NOTATIONS.items():
-        title = _("{setting}: {value}").format(setting=_("Notation"), value=_(symbols.title))
-        action = context.add(f"notation:{name}", title, partial(choose, name))
+        action = context.add(f"notation:{name}", _(symbols.title), partial(choose, name))
         action.setCheckable(True)
         group.addAction(action)
     context.watch(lambda: context.actions[f"notation:{session.document.spec.notation}"].setChecked(True))

@@ -6,7 +6,7 @@ from core.content.symbols import NOTATIONS
 from core.language import _
 
 from ..context import SessionView, WindowContext
-from .controls import ComboBox, configured, label, row
+from .controls import ComboBox, configured, row
 
 
 class NotationChoice(SessionView):
@@ -16,7 +16,7 @@ class NotationChoice(SessionView):
         super().__init__(context)
         titles = {name: _(symbols.title) for name, symbols in NOTATIONS.items()}
         self._choice = configured(ComboBox(_("Notation"), titles, self._choose), objectName="notation")
-        self.setLayout(row(label(_("Notation")), self._choice))
+        self.setLayout(row(self._choice))
         self.refresh()
 
     def refresh(self) -> None:

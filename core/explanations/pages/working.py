@@ -50,6 +50,7 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     steps = _with_rule_step(steps, subject)
     if up_to in ("", *STEP_KEYS[STEP_KEYS.index("error") :]):  # these can take a second
         steps += error_steps(subject)
+    steps.sort(key=lambda step: step.key in ("fisher", "entropy"))  # these are asides, so they come last
     steps = [step.written_in(model.symbols) for step in steps]
     return _until(steps, up_to) if up_to else steps
 

@@ -14,7 +14,7 @@ import genclf
 from core.analysis.analysis import analyse
 from core.analysis.document import Document, ProblemDocument, View
 from core.cli.main import run
-from core.content.elements import Equation, Formula, Grid, Matrix, Symbol, unfolded
+from core.content.elements import Formula, Grid, Matrix, Symbol, unfolded
 from core.content.formulas import formula_drawings
 from core.content.plain import plain_text
 from core.explanations.discriminants import discriminants_at
@@ -25,6 +25,7 @@ from core.explanations.pages.probe import probe_content
 from core.explanations.pages.working import derivation, derivation_content
 from core.files.sources import open_source
 from core.fitting.spec import ModelSpec
+from tests.equations import chains
 
 FIRST = [[1, 1], [2, 0], [3, 2]]
 SECOND = [[5, 4], [6, 6], [4, 5], [7, 4]]
@@ -51,9 +52,8 @@ def step_of(analysis, key, exact=False):
 
 
 def value_of(symbol, step):
-    """The last number or matrix of the last line that starts with the symbol."""
-    lines = [line for line in unfolded([*step.lines, *step.folds]) if isinstance(line, Equation)]
-    last = next(line.terms[-1] for line in reversed(lines) if line.terms[0] == symbol)
+    """The last number or matrix of the first statement that gives the symbol a value."""
+    last = next(sides[-1][-1] for sides in chains([*step.lines, *step.folds]) if sides and sides[0] == [symbol])
     return last.values if isinstance(last, Matrix) else last
 
 
