@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
@@ -14,7 +14,7 @@ from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
 from ...content.charts import Chart
-from ...content.elements import Content, Heading, Paragraph
+from ...content.elements import Content, Heading, Paragraph, ResultGrid
 from ...content.pages import Part, Results
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.losses import loss_content
@@ -60,6 +60,8 @@ from .report_forms import SECTIONS, usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
 SMALL_PAGE = Page(width=4.6, height=2.2, dpi=220, font_size=8)  # of the short form's figure
+MOST_PIXELS = 100  # rows of a table that is printed whole
+FIRST_PIXELS = 20
 ADVICE = ("default-model", "few-rows", "identifier", "small-class")  # notices that do not bear on the numbers
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
@@ -339,11 +341,27 @@ def statistics_sections(report: Report) -> dict[str, Results]:
     """The sections that `--statistics` and `--stepwise` add."""
     if report.statistics:
         analysis = report.scene.analysis
-        sections = {_(title): page(analysis) for title, page in pages(report.may_list_rows).values()}
-        return {_("Standard errors"): standard_errors_section(analysis, report.pair), **sections}
+        sections: dict[str, Results] = {
+            _(title): page(analysis) for title, page in pages(report.may_list_rows).values()
+        }
+        sections = {_("Standard errors"): standard_errors_section(analysis, report.pair), **sections}
+        return {title: _with_few_pixels(results, report.model.pixels) for title, results in sections.items()}
     if report.model.selection:
         return {_("Features"): selection_section(report.model.selection)}
     return {}
+
+
+def _with_few_pixels(results: Results, pixels: Collection[str]) -> Results:
+    """Nobody reads a table with a row for each of hundreds of pixels, so only its start is printed."""
+    parts: list[Part] = []
+    for part in results:
+        if isinstance(part, ResultGrid) and len(part.rows) > MOST_PIXELS and part.rows[-1][0] in pixels:
+            wording = _("These are the first {shown} of {count} rows. A .json report has the statistics in full.")
+            parts.append(replace(part, rows=part.rows[:FIRST_PIXELS]))
+            parts.append(Paragraph(wording.format(shown=FIRST_PIXELS, count=len(part.rows))))
+        else:
+            parts.append(part)
+    return parts
 
 
 def _settings_section(report: Report) -> Results:

@@ -1,6 +1,7 @@
 """A report's short form, its choice of sections, and the probe's answer in it."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -75,6 +76,15 @@ def test_a_notice_is_told_once():
     document = table(X, y, ModelSpec(shrinkage=0.5))
     text = "".join(texts(document, report=ReportForm(sections=frozenset({"notices", "statistics"}))).values())
     assert text.count("pooledcovarianceissingular") == 1
+
+
+def test_a_table_of_many_pixels_is_only_begun():
+    X, y = clouds(24, 110, 2)
+    dataset = replace(Dataset.from_arrays(X, y), picture=(10, 11))
+    document = Document(dataset, ModelSpec(shrinkage=0.5))
+    features = texts(document, report=ReportForm(sections=frozenset({"statistics"})))["Features"]
+    assert "first20of110rows" in features
+    assert "x110" not in features
 
 
 def test_python_writes_the_chosen_sections_and_refuses_others(tmp_path):
