@@ -18,6 +18,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform, blended_transform_factory
 
 from ...analysis.document import FigureStyle
+from ...language import N_
+from ...notices import Refusal
 from ...plane.colours import Paper
 from .fonts import choose_fonts
 from .lettering import width_of, wrapped
@@ -35,6 +37,8 @@ SMALL = 0.833  # of a caption or a legend
 SMALLER = 0.694  # of a long legend
 LINE = 1.35  # the height of a line
 MARGIN = 0.35
+LEAST_WIDTH = 12  # of a figure
+LEAST_HEIGHT = 8  # of its plot, with the ticks
 KEY = 1.6  # the length of a legend's key
 AFTER_KEY = 0.5
 BETWEEN_COLUMNS = 1.2
@@ -74,6 +78,10 @@ def surround(figure: Figure, title: str, caption: str, entries: Entries, least_h
     size = font_size()
     margin = MARGIN * size
     width, height = figure.get_size_inches() * INCH
+    if width < LEAST_WIDTH * size:
+        raise Refusal(
+            "bad-setting", N_("The figure is too narrow for its type. Widen it, or choose a smaller font size.")
+        )
     line_width = width - 2 * margin
 
     above = 0.0
@@ -98,7 +106,7 @@ def surround(figure: Figure, title: str, caption: str, entries: Entries, least_h
 
     room = Bbox.from_bounds(0, below, width, height - above - below)
     share = WIDE_PLOT_SHARE if width >= 1.5 * height else PLOT_SHARE
-    return with_height(figure, room, max(share * height, least_height))
+    return with_height(figure, room, max(share * height, LEAST_HEIGHT * size, least_height))
 
 
 def title_lines(title: str, inches: float) -> int:

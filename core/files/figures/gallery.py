@@ -66,7 +66,8 @@ def draw_gallery(figure: Figure, scenes: Mapping[str, Scene]) -> None:
     first = styled[0]
     style = first.view.figure
     headings = [Heading(_(name), model_facts(scene.analysis)) for name, scene in scenes.items()]
-    room = surround(figure, style.title or "", style.caption or "", _legend(styled) if style.legend else [])
+    caption = _caption(first) if style.caption is None else style.caption
+    room = surround(figure, style.title or "", caption, _legend(styled) if style.legend else [])
 
     size = font_size()
     across = first.plane.titles[0] if style.x_label is None else style.x_label
@@ -113,6 +114,15 @@ def draw_gallery(figure: Figure, scenes: Mapping[str, Scene]) -> None:
     separate_texts(figure, room)
 
 
+def _caption(scene: Scene) -> str:
+    """Without it, errors that all the features make would pass for those of the boundaries that are shown."""
+    count = len(scene.analysis.inputs)
+    shown = len(scene.plane.columns)
+    if scene.plane.projection or count <= shown:
+        return ""
+    return _("The models are fitted to all {count} features, and drawn on {shown}.").format(count=count, shown=shown)
+
+
 def _legend(scenes: Sequence[Scene]) -> list[tuple[Any, str]]:
     """What any of the plots shows, once. Ellipses go unnamed, since they mean another thing in each kind of model."""
     scenes = [replace(scene, view=replace(scene.view, hidden=scene.view.hidden | {"ellipses"})) for scene in scenes]
@@ -129,13 +139,14 @@ def _best_grid(headings: Sequence[Heading], width: float, height: float) -> Grid
 
 
 def _small_grid(headings: Sequence[Heading], width: float, height: float) -> Grid:
-    """Where the plots would be too small, the facts are left out. If that is not enough, the grid is taller."""
+    """Where the plots would be cramped, the facts are left out. If that is not enough, the grid is taller."""
     least = max(LEAST_SIDE * font_size(), LEAST_POINTS)
     errors_only = [heading._replace(facts=heading.facts[:1]) for heading in headings]
     names_only = [heading._replace(facts=()) for heading in headings]
     for shown in (headings, errors_only, names_only):
         grid = _best_grid(shown, width, height)
-        if grid.side >= least:
+        is_wrapped = any(len(lines.splitlines()) > len(one.facts) for lines, one in zip(grid.facts, shown, strict=True))
+        if grid.side >= least and not is_wrapped:
             return grid
     grids = _grids(errors_only, width, height)
     wide_enough = [grid for grid in grids if grid.width >= SHAPE * least] or grids[:1]

@@ -125,14 +125,16 @@ def separate_texts(figure: Figure, room: Bbox) -> None:
     """Leaves out the ticks' labels that crowd their neighbours, and moves the texts in each plot apart."""
     choose_fonts(figure.findobj(Text))
     page = Bbox(room.get_points() * figure.dpi / INCH)
+    margin = 0.2 * font_size() * figure.dpi / INCH
     taken: list[Bbox] = []
     for axes in figure.findobj(Axes):
         for axis in (axes.xaxis, axes.yaxis):
             _thin_ticks(axis, taken)
+        within = (axes.bbox if axes.get_frame_on() else page).padded(-margin)
         in_plot: list[Bbox] = []
         for text in axes.texts:
             if text.get_text():
-                _find_place(text, axes.bbox if axes.get_frame_on() else page, in_plot)
+                _find_place(text, within, in_plot)
 
 
 def _thin_ticks(axis: Axis, taken: list[Bbox]) -> None:

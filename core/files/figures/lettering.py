@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import cache
 
 from matplotlib import font_manager
 from matplotlib.ft2font import LoadFlags
 
-OTHER_LETTER = 1.15  # the width of a letter from another font, as a share of its size. A Chinese one is 1.
+from .fonts import cjk_family
+
+OTHER_LETTER = 1.15  # the width of a letter that the usual font lacks, as a share of its size
 MOST_KEPT = 100  # letters at each end of a shortened text
 # A line may break after a space or a Chinese character, but not before closing punctuation.
 _WORD = re.compile(r"(?:[\u2e80-\u9fff]|（?[^\s\u2e80-\u9fff（，。；：、）]+|.)[，。；：、）]*\s*")
@@ -27,7 +30,8 @@ def longest_word(text: str, size: float) -> float:
 def _letter_width(letter: str) -> float:
     font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
     if not font.get_char_index(ord(letter)):
-        return OTHER_LETTER
+        is_chinese = unicodedata.east_asian_width(letter) in ("W", "F")
+        return 1.0 if is_chinese and cjk_family() else OTHER_LETTER
     font.set_size(100, 72)
     glyph = font.load_char(ord(letter), LoadFlags.NO_HINTING)
     return glyph.linearHoriAdvance / 65536 / 100  # FreeType counts in 65536ths of a pixel

@@ -6,31 +6,48 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from ...analysis.document import FigureStyle
 from ...notices import Notice
 from ...pictures.sheet import Scale, Sheet
-from .decorations import LINE, PAPER, QUIET, SMALL
+from .decorations import INCH, LINE, PAPER, QUIET, SMALL, SMALLER, SMALLEST_TYPE, font_size, with_height
 from .fonts import choose_fonts
 from .lettering import shortened, width_of, wrapped
 
-SMALLEST = 0.6  # what a text may shrink to before it is cut short
+OTHER_LINES = 7  # about those of the title, the headings, the key and the caption
+CAPTION_SHARE = 0.3  # of a row's height, at most
+TITLE_SHARE = 0.8  # the same for the row's title
 GAP = 0.06  # between tiles, as a share of their width
 GROUP_GAP = 0.3  # more, before columns that are set apart
 LEAST_DOTS = 200  # across a tile's image, so that a viewer that smooths images still shows square pixels
 
 
 def draw_sheet(figure: Figure, sheet: Sheet, style: FigureStyle) -> None:
-    width, height = figure.get_size_inches()
-    _draw(figure.add_axes((0, 0, 1, 1)), sheet.lying_down() if width > height else sheet, style)
+    """The figure grows taller if its rows would be too low for legible type."""
+    width, height = figure.get_size_inches() * INCH
+    if width > height:
+        sheet = sheet.lying_down()
+    needed = _least_row_height(sheet) * len(sheet.rows) + OTHER_LINES * LINE * _type_size(width, height)
+    with_height(figure, Bbox.from_bounds(0, 0, width, height), needed)
+    _draw(figure.add_axes((0, 0, 1, 1)), sheet, style)
+
+
+def _least_row_height(sheet: Sheet) -> float:
+    if any(tile.caption for tile in sheet.tiles):
+        return LINE * SMALLEST_TYPE / CAPTION_SHARE
+    return SMALLEST_TYPE / TITLE_SHARE if any(row.title for row in sheet.rows) else 0.0
+
+
+def _type_size(width: float, height: float) -> float:
+    return min(font_size(), width / 22, height / 20)
 
 
 def draw_sheet_on(axes: Axes, sheet: Sheet, style: FigureStyle) -> list[Notice]:
@@ -45,7 +62,7 @@ def _draw(axes: Axes, sheet: Sheet, style: FigureStyle) -> None:
     height = box.height * 72 / axes.figure.dpi
     axes.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
     axes.set_axis_off()
-    size = min(float(matplotlib.rcParams["font.size"]), width / 22, height / 20)
+    size = _type_size(width, height)
     margin = 0.7 * size
     room = width - 2 * margin
 
@@ -74,14 +91,14 @@ def _draw_tiles(axes: Axes, sheet: Sheet, grey: bool, room: Rectangle, size: flo
     pixels_down, pixels_across = sheet.tiles[0].values.shape
     aspect = pixels_down / pixels_across
     starts = _column_starts(sheet)
-    title_size = min(size, 0.8 * room.get_height() / rows)
+    title_size = min(size, TITLE_SHARE * room.get_height() / rows)
     title_room = min(max(width_of(row.title, title_size) for row in sheet.rows), room.get_width() / 5)
     title_width = title_room + 0.5 * size if title_room else 0.0
     heading_height = LINE * size if sheet.headings else 0.0
     free_height = room.get_height() - heading_height
     caption_height = 0.0
     if any(tile.caption for tile in sheet.tiles):
-        caption_height = min(LINE * SMALL * size, 0.3 * free_height / rows)
+        caption_height = min(LINE * SMALL * size, CAPTION_SHARE * free_height / rows)
 
     by_width = (room.get_width() - title_width) / (starts[-1] + 1)
     by_height = (free_height / rows - caption_height) / (aspect + GAP)
@@ -90,7 +107,7 @@ def _draw_tiles(axes: Axes, sheet: Sheet, grey: bool, room: Rectangle, size: flo
     left = room.get_x() + (room.get_width() + title_width - side * (starts[-1] + 1)) / 2
     top = room.get_y() + heading_height + (free_height - rows * step) / 2
 
-    title_size = _size_to_fit([row.title for row in sheet.rows], title_room, min(title_size, 0.8 * step))
+    title_size = _size_to_fit([row.title for row in sheet.rows], title_room, min(title_size, TITLE_SHARE * step))
     caption_size = _size_to_fit([tile.caption for tile in sheet.tiles], side, caption_height / LINE)
     _draw_headings(axes, sheet, [left + side * start for start in starts], side, top, SMALL * size)
     for at, row in enumerate(sheet.rows):
@@ -177,7 +194,8 @@ def _lines(words: str, width: float, size: float) -> list[str]:
 
 def _size_to_fit(texts: list[str], width: float, size: float) -> float:
     widest = max(0.1, *(width_of(text, 1) for text in texts))
-    return float(np.clip(width / widest, SMALLEST * size, size))
+    smallest = min(size, max(SMALLER * size, SMALLEST_TYPE))
+    return float(np.clip(width / widest, smallest, size))
 
 
 def _cut(text: str, width: float, size: float) -> str:

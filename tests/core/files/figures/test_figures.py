@@ -46,6 +46,18 @@ def test_the_gallery_names_every_model_once(tmp_path):
     assert absent == ["Naive Bayes"]  # on numbers alone it is Gaussian naive Bayes
 
 
+def test_chosen_models_are_named_in_any_case_and_language_and_keep_their_order(genclf, tmp_path):
+    flags = "plot", "example:moons", "--gallery", "--dpi", 30, "-o", tmp_path / "g.svg", "--models"
+    assert genclf(*flags, "qda,逻辑回归,LDA,Qda")[0] == 0
+    assert [text for text in texts_of(tmp_path / "g.svg") if text in EVERY_MODEL] == [
+        "QDA",
+        "Logistic regression",
+        "LDA",
+    ]
+    status, _out, error = genclf(*flags, "LDA,SVM")
+    assert status == 2 and "“SVM”" in error and "Spherical QDA" in error
+
+
 def test_the_default_figure_has_no_title_and_a_caption_only_if_it_would_mislead(genclf, tmp_path):
     def words(*flags):
         assert genclf("plot", *flags, "-o", tmp_path / "f.svg")[0] == 0
