@@ -62,7 +62,7 @@ class Pane(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas = configured(ModelCanvas(context, scene), objectName=f"pane:{name}", accessibleName=_(name))
         self._name = _(name)
-        self._facts = ""
+        self._facts: list[str] = []
         self._title = label()
         font = self._title.font()
         font.setBold(True)
@@ -71,9 +71,10 @@ class Pane(QWidget):
         for line in (self._title, self._subtitle):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            line.setFixedHeight(context.theme.px(TITLES / 2))  # Chinese is taller than English
         self.setLayout(column(self._title, self._subtitle, self.canvas, spacing=0))
 
-    def show_scene(self, scene: Scene, facts: str) -> None:
+    def show_scene(self, scene: Scene, facts: list[str]) -> None:
         self.canvas.show_scene(scene)
         if facts != self._facts:
             self._facts = facts
@@ -81,8 +82,12 @@ class Pane(QWidget):
 
     def _show_texts(self) -> None:
         """Each on one line, so that all the plots are the same size."""
-        for line, text in ((self._title, self._name), (self._subtitle, self._facts)):
-            line.setText(line.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 4))
+        room = self.width() - 4
+        facts = " · ".join(self._facts)
+        if self._facts and self._subtitle.fontMetrics().horizontalAdvance(facts) > room:
+            facts = self._facts[0]
+        for line, text in ((self._title, self._name), (self._subtitle, facts)):
+            line.setText(line.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
             line.setToolTip(tip(text))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -104,6 +109,7 @@ class SideBySide(SessionView):
         self._grid.setSpacing(2)
         layout = column(self._grid, row(button(_("Back to one plot"), self._leave), None, margin=2), spacing=0)
         layout.setStretchFactor(self._grid, 1)
+        layout.insertStretch(1, 0)  # for the room that panes of a limited height leave
         self.setLayout(layout)
         main.tool_changed.connect(self._share_tool)
 
@@ -160,7 +166,7 @@ class SideBySide(SessionView):
                 facts = self._facts(scene.analysis)
             else:
                 scene = interim_scene(pane.canvas.shown if pane else None, document, view)
-                facts = _("Fitting") + "…"
+                facts = [_("Fitting") + "…"]
             if pane is None:
                 pane = Pane(self.context, name, scene)
                 pane.canvas.pointed.connect(self._main.pointed)
@@ -170,8 +176,8 @@ class SideBySide(SessionView):
         if has_other_models:
             self._lay_out()
 
-    def _facts(self, analysis: Analysis) -> str:
-        return analysis.failure.message if analysis.failure else " · ".join(model_facts(analysis))
+    def _facts(self, analysis: Analysis) -> list[str]:
+        return [analysis.failure.message] if analysis.failure else model_facts(analysis)
 
     def _share_tool(self) -> None:
         """The hand changes the current model, so in another model's pane it gives way to the probe."""
@@ -189,7 +195,7 @@ class SideBySide(SessionView):
         def side_with(columns: int) -> float:
             return min(self.width() / columns, self.height() / math.ceil(count / columns) - self.theme.px(TITLES))
 
-        columns = max(range(count, 0, -1), key=side_with)
+        columns = max(range(1, count + 1), key=side_with)
         for at, pane in enumerate(self._panes.values()):
             self._grid.removeWidget(pane)
             self._grid.addWidget(pane, at // columns, at % columns)
