@@ -8,6 +8,7 @@ from ..analysis.document import Question
 from ..arrays import Floats
 from ..fitting.losses import DECLINED_NAME
 from ..fitting.model import Model
+from ..fitting.problems.model import ProblemModel
 from ..language import N_, _
 from ..models.densities.normal import Normal
 from ..notices import Refusal
@@ -41,6 +42,8 @@ def right_answer(question: Question, model: Model) -> Floats:
     if question.kind == "posterior":
         return np.array(posteriors(question, model)[k])
     if question.kind == "risk":
+        if isinstance(model, ProblemModel) and model.rule:
+            raise Refusal("no-answer", N_("This problem's rule does not weigh the risks at a point."))
         return np.array(posteriors(question, model) @ loss_table(model)[:, k])
     log_odds = model.contrast(k, position(question.against, model))
     if log_odds is None or not model.probabilistic:

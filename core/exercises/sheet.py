@@ -27,8 +27,11 @@ from ..explanations.notation import Notation
 from ..explanations.pages.probe import written_point, written_value
 from ..explanations.pages.summary import settings_content
 from ..explanations.pages.working import derivation_content, without_proofs
+from ..explanations.rules import rule_aim
 from ..explanations.steps import STEP_KEYS
 from ..fitting.model import Model
+from ..fitting.problems.bayes_error import has_losses
+from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.problem import GivenProblem
 from ..language import N_, _
 from ..notices import Refusal
@@ -181,12 +184,21 @@ def _gaussians(problem: GivenProblem, notation: Notation) -> Content:
     for k, given in enumerate(problem.classes):
         if notation.numbered:
             content.append(Heading(notation.title(k), given.name))
-        terms: list[Term] = [notation.prior(k), "=", problem.priors[k], GAP, notation.mean(k), "=", _exact(given.mean)]
-        if not problem.shared:
-            terms += [GAP, replace(sigma, below=notation.tag(k)), "=", _exact(given.covariance)]
-        content.append(Equation(terms))
+        lines: list[list[Term]] = []
+        for m, (weight, gaussian) in enumerate(given.components):
+            tag = notation.tag(k) if weight == 1 else f"{notation.tag(k)},{m + 1}"
+            terms: list[Term] = [] if weight == 1 else [Symbol("π", tag), "=", weight, GAP]
+            terms += [Symbol("μ", tag), "=", _exact(gaussian.mean)]
+            if not problem.shared:
+                terms += [GAP, replace(sigma, below=tag), "=", _exact(gaussian.covariance)]
+            lines.append(terms)
+        prior: list[Term] = [notation.prior(k), "=", problem.priors[k]]
+        if len(lines) == 1:
+            content.append(Equation([*prior, GAP, *lines[0]]))
+        else:
+            content += map(Equation, [prior, *lines])
     if problem.shared:
-        content.append(Equation([sigma, "=", _exact(problem.classes[0].covariance)]))
+        content.append(Equation([sigma, "=", _exact(problem.gaussians[0].covariance)]))
     return content
 
 
@@ -201,7 +213,7 @@ def _tables(problem: GivenProblem, symbols: Symbols) -> Content:
 
 
 def _losses(model: Model) -> Content:
-    decision = model.decision
-    if not decision.by_risk and (decision.costs == 1).all():
-        return []
-    return [Paragraph(_("The losses:")), loss_grid(model)]
+    rule: Content = [Paragraph(rule_aim(model))] if isinstance(model, ProblemModel) and model.rule else []
+    if not has_losses(model):
+        return rule
+    return [*rule, Paragraph(_("The losses:")), loss_grid(model)]

@@ -25,24 +25,33 @@ LOG_THETA: list[Term] = ["ln", THETA]
 RATIO_TEST = r"\frac{p(x|C_1)}{p(x|C_2)}>\theta"
 
 
+def rule_aim(model: ProblemModel) -> str:
+    """Its rule as a question would state it, without the threshold that has to be found."""
+    positive, negative = (model.classes[k] for k in model.pair)
+    if isinstance(model.rule, NeymanPearson):
+        wording = _("At most {allowed} of class {name} may be missed, with the least error of class {other}.")
+        return wording.format(allowed=setting(model.rule.allowed), name=positive, other=negative)
+    if isinstance(model.rule, Minimax):
+        return _("Both classes are to have the same risk, whatever the priors.")
+    return _decides(model, typed_name(model.spec.threshold))
+
+
 def rule_sentence(model: ProblemModel) -> str:
-    """What its rule is for, and how it decides."""
+    """Its rule, with the threshold that was found."""
     rule = model.rule
     assert rule
-    positive, negative = (model.classes[k] for k in model.pair)
-    wording = _("Decide {name} where its posterior is above {level}.")
-    level = number(rule.posterior, 4, (1 - rule.posterior) / 10)
-    if model.spec.threshold:
-        level = typed_name(model.spec.threshold)
-    how = wording.format(name=positive, level=level)
-    if isinstance(rule, NeymanPearson):
-        wording = _("At most {allowed} of class {name} may be missed, with the least error of class {other}.")
-        return join_sentences(wording.format(allowed=setting(rule.allowed), name=positive, other=negative), how)
+    sentences = [rule_aim(model)]
     if isinstance(rule, Minimax):
         wording = _("The least favourable prior is {prior} = {value}.")
-        prior = model.symbols.prior(model.pair[0])
-        return join_sentences(wording.format(prior=prior, value=number(rule.worst_prior)), how)
-    return how
+        sentences = [wording.format(prior=model.symbols.prior(model.pair[0]), value=number(rule.worst_prior))]
+    if not model.spec.threshold:
+        sentences.append(_decides(model, number(rule.posterior, 4, (1 - rule.posterior) / 10)))
+    return join_sentences(*sentences)
+
+
+def _decides(model: Model, level: str) -> str:
+    wording = _("Decide {name} where its posterior is above {level}.")
+    return wording.format(name=model.classes[model.pair[0]], level=level)
 
 
 def rule_at(model: Model, scores: Floats, chosen: int) -> Content:
