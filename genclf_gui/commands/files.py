@@ -77,7 +77,7 @@ def add_export_actions(context: WindowContext, exporting: Exporting, second: Sec
         context.add(name, text, lambda: session.finish_typing() and run(), keys, unless)
 
     def without_notes() -> str:
-        return "" if session.document.notes else _("Open a lesson, or write notes, first.")
+        return "" if session.document.notes else _("Open a lesson, or write one, first.")
 
     context.add("export", _("Export…"), exporting.ask, "Ctrl+E")
     for name, text, unless in (

@@ -83,7 +83,7 @@ class LessonCard(SessionView):
 
     def _no_lesson(self) -> str:
         notes = self.session.document.notes
-        return "" if notes and notes.steps else _("Open a lesson, or write notes, first.")
+        return "" if notes and notes.steps else _("Open a lesson, or write one, first.")
 
     def refresh(self) -> None:
         session = self.session
