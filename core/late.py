@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .exercises import sheet as exercise_sheet
     from .files import queries, reloading
     from .files.export import formats as exports
+    from .files.export import report_forms
     from .files.export import sheets as export_sheets
 else:
     exercise_answers = LateModule(".exercises.answers", __package__)
@@ -22,4 +23,5 @@ else:
     exports = LateModule(".files.export.formats", __package__)
     export_sheets = LateModule(".files.export.sheets", __package__)
     queries = LateModule(".files.queries", __package__)
+    report_forms = LateModule(".files.export.report_forms", __package__)
     reloading = LateModule(".files.reloading", __package__)

@@ -11,12 +11,10 @@ from ..analysis.edits.problem import problem_document, problem_view
 from ..analysis.first_view import first_view
 from ..data.dataset import Dataset
 from ..files.disk import PathLike, checked_suffix
-from ..files.export.formats import export, formats_for
-from ..files.export.report import Report
-from ..files.export.report_forms import chosen_form
 from ..fitting.problems.problem import GivenProblem
 from ..fitting.spec import ModelSpec
 from ..fitting.suited import default_model
+from ..late import exports, report_forms
 from ..notices import warn
 from ..plane.build import build_scene
 from ..plane.probing import with_typed_probe
@@ -42,8 +40,9 @@ def write_report(
     exact: fractions in place of decimals.
     with_rows: whether the report may list rows of `data`.
     """
-    checked_suffix(path, tuple(entry.suffix for entry in formats_for(Report) if entry.is_document))
-    form = chosen_form(short, None if sections is None else as_names(sections))
+    documents = [entry for entry in exports.formats_for(exports.Report) if entry.is_document]
+    checked_suffix(path, tuple(entry.suffix for entry in documents))
+    form = report_forms.chosen_form(short, None if sections is None else as_names(sections))
     spec = checked_spec(spec)
     if isinstance(data, GivenProblem):
         document = replace(problem_document(data), spec=spec)
@@ -57,6 +56,6 @@ def write_report(
     view = replace(view, report=form, exact=exact)
     if probe is not None:
         view = with_typed_probe(view, model, probe)
-    report = Report(build_scene(analysis, view), exact=exact, with_rows=with_rows)
-    notices = [*report.privacy_notices, *export(path, report)]
+    report = exports.Report(build_scene(analysis, view), exact=exact, with_rows=with_rows)
+    notices = [*report.privacy_notices, *exports.export(path, report)]
     warn(notice for notice in notices if notice.code != "figure-beside")

@@ -341,10 +341,8 @@ def statistics_sections(report: Report) -> dict[str, Results]:
     """The sections that `--statistics` and `--stepwise` add."""
     if report.statistics:
         analysis = report.scene.analysis
-        sections: dict[str, Results] = {
-            _(title): page(analysis) for title, page in pages(report.may_list_rows).values()
-        }
-        sections = {_("Standard errors"): standard_errors_section(analysis, report.pair), **sections}
+        sections: dict[str, Results] = {_("Standard errors"): standard_errors_section(analysis, report.pair)}
+        sections |= {_(title): page(analysis) for title, page in pages(report.may_list_rows).values()}
         return {title: _with_few_pixels(results, report.model.pixels) for title, results in sections.items()}
     if report.model.selection:
         return {_("Features"): selection_section(report.model.selection)}
