@@ -98,7 +98,7 @@ def _few_valued_columns(features: Dataset) -> list[int]:
 
 def _has_few_values(values: Floats) -> bool:
     distinct = _distinct(values)
-    most = min(FEW_VALUES, np.count_nonzero(~np.isnan(values)) // ROWS_PER_VALUE)
+    most = min(FEW_VALUES, int(np.count_nonzero(~np.isnan(values))) // ROWS_PER_VALUE)
     return 1 < len(distinct) <= most and bool((distinct == distinct.round()).all())
 
 
