@@ -87,7 +87,7 @@ def _table(grid: Grid, digits: int) -> str:
             rules += f"border-bottom:{_THIN}; "
         cells = [_cell(cell, digits, sides.get(j, "left"), rules) for j, cell in enumerate(row) if j not in bars]
         lines.append(f"<tr>{''.join(cells)}</tr>")
-    return f'<table cellspacing="0" style="border-collapse:collapse">{"".join(lines)}</table>'
+    return f'<table cellspacing="0" cellpadding="4" style="border-collapse:collapse">{"".join(lines)}</table>'
 
 
 def _cell(cell: Cell, digits: int, side: str, rules: str) -> str:
@@ -95,15 +95,26 @@ def _cell(cell: Cell, digits: int, side: str, rules: str) -> str:
 
     Anything else is marked as text, which keeps a name such as =1+1 from being run, and 1-2 from becoming a date.
     """
-    style = f"{rules}padding:2pt 6pt"
+    text = cell_text(cell, digits)
     value = _number_in(cell)
-    if value is None:
-        style += r"; mso-number-format:'\@'"
-        attributes = 'sdnum="1033;0;@"'
-    else:
-        attributes = f'x:num="{value!r}" sdval="{value!r}" sdnum="1033;"'
-    shown = _math_html(cell, digits) if isinstance(cell, Equation) else escape(cell_text(cell, digits))
-    return f'<td align="{side}" {attributes} style="{style}">{shown}</td>'
+    pattern = "@" if value is None else _number_pattern(text)
+    attributes = f'align="{side}" sdnum="1033;1033;{pattern}"'  # 1033 is English, the language of the pattern
+    if value is not None:
+        attributes += f' x:num="{value!r}" sdval="{value!r}"'
+    shown = _math_html(cell, digits) if isinstance(cell, Equation) else escape(text)
+    style = f"{rules}padding:2pt 6pt; mso-number-format:'{pattern}'"
+    return f'<td {attributes} style="{style}"><p style="margin:0">{shown}</p></td>'
+
+
+def _number_pattern(shown: str) -> str:
+    """The number format in which a spreadsheet shows as many digits, such as 0.0% for 12.5%."""
+    if "/" in shown:
+        return "0/" + "#" * len(shown.partition("/")[2])
+    decimals = re.search(r"\.([0-9]+)", shown)
+    pattern = "0." + "0" * len(decimals[1]) if decimals else "0"
+    if shown.endswith("%"):
+        return pattern + "%"
+    return pattern + "E+00" if "×" in shown or "e" in shown else pattern
 
 
 def _number_in(cell: Cell) -> float | None:

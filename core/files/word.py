@@ -23,7 +23,8 @@ A4 = (Mm(210), Mm(297))
 FIGURE_SCALE = 0.8  # of the size at which it was drawn, which leaves its type a little smaller than the text's
 TALLEST_FIGURE = Mm(110)
 
-# Without the first, Word opens the file in the mode of Word 2007.
+_NAMESPACES = nsdecls("w", "m")
+# Without a compatibility mode, Word opens the file in the mode of Word 2007.
 _SETTINGS = """
 <w:compat>
   <w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/>
@@ -37,12 +38,12 @@ def docx_bytes(title: str, sections: Mapping[str, Content], new_pages: Collectio
     body = WordBody(partial(_drawing, document))
     parts = [paragraph(run(title), "Title")]
     parts += [body.section(name, content, name in new_pages) for name, content in sections.items()]
-    page_settings = document.element.body[-1]  # which must stay last
-    for part in parts:
-        for element in _parsed(part):
-            page_settings.addprevious(element)
-    for number, picture in enumerate(document.element.xpath("//wp:docPr"), 1):
+    # The body is parsed whole and takes the template's place: lxml is very slow to move a long table into a tree.
+    page_settings = document.sections[0]._sectPr.xml
+    root = parse_xml(f"<w:document {_NAMESPACES}><w:body>{''.join(parts)}{page_settings}</w:body></w:document>")
+    for number, picture in enumerate(root.xpath("//wp:docPr"), 1):
         picture.set("id", str(number))  # Word wants each to have its own
+    document.part._element = root
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
@@ -66,7 +67,9 @@ def _blank_document(title: str) -> Document:
     section = document.sections[0]
     section.page_width, section.page_height = A4
     margin = Length((A4[0] - Pt(TEXT_WIDTH)) // 2)
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = margin
+    section.left_margin = section.right_margin = margin
+    section.top_margin = section.bottom_margin = Mm(20)
+    section.footer_distance = Mm(10)
     section.footer.paragraphs[0]._element.extend(_parsed(field("PAGE", "1")))
     return document
 
@@ -80,4 +83,4 @@ def _drawing(document: Document, illustration: Illustration) -> str:
 
 
 def _parsed(xml: str) -> list[BaseOxmlElement]:
-    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"))
+    return list(parse_xml(f"<w:body {_NAMESPACES}>{xml}</w:body>"))

@@ -40,7 +40,7 @@
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Equation">
     <w:name w:val="Equation"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="50" w:after="50"/><w:ind w:left="360"/></w:pPr>
+    <w:pPr><w:spacing w:before="40" w:after="40"/><w:ind w:left="360"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="EquationContinued">
     <w:name w:val="Equation Continued"/><w:basedOn w:val="Equation"/><w:next w:val="BodyText"/><w:qFormat/>

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from core.files.export import documents as pictures
 from core.files.saved.model import load_model
+from genclf_gui.dialogs.dialog import final_name
 from tests.gui.driving import csv_rows
 from tests.making import picture, written
 
@@ -52,6 +54,13 @@ def iris(user):
 def test_an_export_gets_the_suffix_of_its_format(drawn, tmp_path, typed, kind, name, start):
     drawn.export(tmp_path / typed, "export-parameters", kind)
     assert (tmp_path / name).read_text("utf-8").startswith((start, "%"))
+
+
+def test_a_typed_suffix_is_never_followed_by_another(drawn, tmp_path):
+    drawn.export(tmp_path / "report.png", "export-report", ".html")
+    assert "must end in" in drawn.dialog.error_label.text()
+    assert final_name(Path("report.docx"), ".tex", [".html", ".tex", ".docx"]) == Path("report.docx")
+    assert not list(tmp_path.glob("report*"))
 
 
 def test_the_question_about_replacing_is_on_the_final_name(drawn, tmp_path):

@@ -93,6 +93,12 @@ def test_a_number_is_selected_and_copied(drawn):
     QTest.mouseClick(label, Button.LeftButton, Held.NoModifier, QPoint(round(word.x + 5), round(top + word.y)))
     QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
     assert float(QGuiApplication.clipboard().text()) == pytest.approx(drawn.model.contrast().b, rel=5e-3)
+    assert not QGuiApplication.clipboard().mimeData().hasHtml()
+    label.clearFocus()
+    label.setFocus(Qt.FocusReason.TabFocusReason)  # which selects everything
+    QTest.keyClick(label, Key.Key_C, Held.ControlModifier)
+    copied = QGuiApplication.clipboard().mimeData()
+    assert f"<mn>{b}</mn>" in copied.html() and "<" not in copied.text()
 
 
 def test_the_predictive_estimator_is_offered_for_gaussians_alone_and_is_kept_in_a_project(drawn, tmp_path):

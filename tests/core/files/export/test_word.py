@@ -166,5 +166,5 @@ def test_a_copied_table_has_three_rules_and_gives_a_spreadsheet_every_digit_and_
     rules = [re.findall("border-(top|bottom)", row[0].get("style")) for row in rows]
     assert rules == [["top", "bottom"], [], [], ["bottom"]]
     name, third = rows[1]
-    assert (third.text, float(third.get("x:num"))) == ("0.333", 1 / 3)
-    assert "mso-number-format:'\\@'" in name.get("style")
+    assert (third.text_content(), float(third.get("x:num"))) == ("0.333", 1 / 3)
+    assert "mso-number-format:'@'" in name.get("style")
