@@ -157,6 +157,8 @@ class Report:
         """Why a section that was chosen is not there."""
         if "probe" in self.sections and self.hides_probe:
             return [PROBE_IS_A_ROW]
+        if "probe" in (self.form.sections or ()) and self.scene.view.probe is None:
+            return [Notice("no-probe", N_("There is no probe, so the report has no answer for one."))]
         return []
 
     @property
