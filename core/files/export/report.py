@@ -355,7 +355,7 @@ def _with_few_pixels(results: Results, pixels: Collection[str]) -> Results:
     """Nobody reads a table with a row for each of hundreds of pixels, so only its start is printed."""
     parts: list[Part] = []
     for part in results:
-        if isinstance(part, ResultGrid) and len(part.rows) > MOST_PIXELS and part.rows[-1][0] in pixels:
+        if isinstance(part, ResultGrid) and len(part.rows) > MOST_PIXELS and part.rows[0][0] in pixels:
             wording = _("These are the first {shown} of {count} rows. A .json report has the statistics in full.")
             parts.append(replace(part, rows=part.rows[:FIRST_PIXELS]))
             parts.append(Paragraph(wording.format(shown=FIRST_PIXELS, count=len(part.rows))))
