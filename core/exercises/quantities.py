@@ -163,7 +163,7 @@ def _likelihood(stage: Stage) -> Readings:
     if totals is None:
         return {}
     k = _selected(stage)
-    return {_("Log-likelihood, class {name}").format(name=stage.model.classes[k]): number(log_likelihood(totals[k]))}
+    return {_("ln L of class {name}").format(name=stage.model.classes[k]): number(log_likelihood(totals[k]))}
 
 
 def _priors(stage: Stage) -> Readings:
