@@ -119,7 +119,8 @@ def _weighted(subject: Subject, model: ProblemModel, missed: Sequence[float] | S
     priors = model.problem.priors
     shown = subject.parameters.typed
     terms = []
-    for prior, share in zip(priors, missed, strict=True):
+    for k, prior in enumerate(priors):
+        share = missed[k]
         terms.append(times(shown(prior), shown(share) if isinstance(share, Fraction) else share))
     total = np.dot(np.array(priors), np.array(missed, object))
     result = shown(total) if isinstance(total, Fraction) else total
@@ -266,7 +267,7 @@ def _bound_step(subject: Subject, model: ProblemModel, bound: Bhattacharyya) -> 
         r"\Sigma_{\mathrm{av}}=\frac{\Sigma_1+\Sigma_2}{2}",
         r"k=\frac{1}{8}(\mu_1-\mu_2)^{T}\Sigma_{\mathrm{av}}^{-1}(\mu_1-\mu_2)"
         r"+\frac{1}{2}\ln\frac{|\Sigma_{\mathrm{av}}|}{\sqrt{|\Sigma_1||\Sigma_2|}}",
-        r"P(\mathrm{error})\leq\sqrt{P(C_1)\,P(C_2)}\,e^{-k}",
+        r"P(\mathrm{error})\leq\sqrt{P(C_1)\,P(C_2)}\,\exp(-k)",
     ]
     priors = times(*(subject.parameters.typed(model.problem.priors[k]) for k in subject.pair))
     addends: list[Term] = [bound.of_means, "+", bound.of_covariances] if bound.of_covariances else []

@@ -118,7 +118,7 @@ def _neyman_pearson_step(subject: Subject, model: ProblemModel, rule: NeymanPear
     else:
         words += _how_it_is_found(model, rule)
     allowed = equal(Symbol("ε"), rule.allowed)
-    formulas = [RATIO_TEST, r"e_1=\epsilon"]
+    formulas = [RATIO_TEST, r"e_1=\varepsilon"]
     lines = [allowed, *_threshold_lines(subject, rule)]
     return DerivationStep(_("Neyman and Pearson's rule"), join_sentences(*words), formulas, lines, "risk", folds)
 

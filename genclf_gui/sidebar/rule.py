@@ -82,7 +82,7 @@ def _about(document: Document) -> str:
     if spec.sensitivity:
         return _("The share of {name} that must be found").format(name=positive)
     if spec.minimax:
-        return _("Both classes get the same risk.")
+        return _("The larger of the classes' risks is kept least.")
     if gives_losses(spec):
         return rule_in_brief(spec)
     return _("The cost of missing each class") if spec.costs else _("The most probable class is decided.")

@@ -27,11 +27,12 @@ from ...fitting.problems.problem import (
     shares_of,
     with_share,
 )
+from ...fitting.problems.rules import NEEDS_PRIORS
 from ...language import N_, _
 from ...notices import Notice, Refusal
 from ..document import Document, ProblemDocument, View
 from .names import with_names
-from .settings import set_spec, set_threshold
+from .settings import rule_name, set_spec, set_threshold
 
 EntryKind = Literal["prior", "weight", "mean", "covariance", "probability"]
 
@@ -160,6 +161,8 @@ def set_numbers(document: Document, numbers: Mapping[Entry, Fraction], kept: Col
             settled.add(entry)
         else:
             problem = _with_parameter(problem, entry, value, shared)
+    if rule_name(document.spec) and not all(problem.priors):
+        raise Refusal("bad-prior", NEEDS_PRIORS)
     return with_problem(document, problem)
 
 

@@ -41,8 +41,7 @@ def true_model(document: Document) -> Model | None:
     # A lesson's clouds in the plane
     if len(dataset.columns) != 2 or not all(column.numeric for column in dataset.columns):
         return None
-    normals = tuple(given.gaussian.density() for given in classes)
-    return _gaussian_model(dataset.columns, problem.class_names, Gaussian(np.array(problem.priors, float), normals))
+    return _gaussian_model(dataset.columns, problem.class_names, gaussian_classifier(problem))
 
 
 def _gaussian_model(columns: tuple[Column, ...], classes: tuple[str, ...], gaussian: Gaussian) -> Model:

@@ -91,7 +91,7 @@ class _TrueClass(Struct):
 
 def saved_truth(truth: Truth) -> dict[str, _TrueClass]:
     return {
-        name: _TrueClass(SavedGaussian.of(given.gaussian), float(given.prior))
+        name: _TrueClass(SavedGaussian.of(given.components[0].gaussian), float(given.prior))
         for name, given in truth.items()
         if given.gaussian.in_floats
     }

@@ -12,7 +12,7 @@ from ...arrays import Floats, Integers
 from ...models.decision import Decision
 from ...progress import tracked
 from .model import ProblemModel
-from .overlap import decision_regions, region_shares
+from .overlap import decision_regions, region_shares, weighted_normals
 from .problem import GivenProblem
 from .quadratic_form import QuadraticForm
 from .ratio import SmoothRatio, SteppedRatio, likelihood_ratio, value_probabilities
@@ -47,7 +47,7 @@ def confusion(model: ProblemModel) -> Confusion:
     shares = np.zeros((len(model.classes), len(model.classes) + 1))
     accuracies = []
     for k in tracked(range(len(model.classes))):
-        for weight, normal in bayes.densities[k].components():
+        for weight, normal in weighted_normals(bayes.densities[k]):
             own, accuracy = decision_shares(bayes, model.decision, normal)
             shares[k] += weight * own
             accuracies.append(accuracy)

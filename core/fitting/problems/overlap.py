@@ -18,7 +18,8 @@ from ...arrays import Floats, Integers
 from ...libraries import scipy_special
 from ...models.bayes import Bayes
 from ...models.decision import Decision
-from ...models.densities.mixture import log_sum_exp
+from ...models.densities.density import Density
+from ...models.densities.mixture import Mixture, log_sum_exp
 from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...progress import advance
@@ -50,8 +51,13 @@ def component_counts(bayes: Bayes) -> list[int]:
     return [len(density.components()) for density in bayes.densities]
 
 
+def weighted_normals(density: Density) -> Sequence[tuple[float, Normal]]:
+    assert isinstance(density, Normal | Mixture)
+    return density.components()
+
+
 def _normals(bayes: Bayes) -> list[Normal]:
-    return [normal for density in bayes.densities for _weight, normal in density.components()]
+    return [normal for density in bayes.densities for _weight, normal in weighted_normals(density)]
 
 
 # One dimension
@@ -190,7 +196,7 @@ def integrate_risk(bayes: Bayes, losses: Floats) -> float:
     """
     sources = []  # the components that points are drawn from, each with its share of all points
     for prior, density in zip(bayes.priors, bayes.densities, strict=True):
-        sources += [(prior * weight, normal) for weight, normal in density.components() if prior]
+        sources += [(prior * weight, normal) for weight, normal in weighted_normals(density) if prior]
     priors = np.array([share for share, _normal in sources])
     width = len(sources[0][1].mean)
     rows, columns = np.triu_indices(width + 1)
@@ -240,7 +246,7 @@ def score_forms(bayes: Bayes, within: Normal) -> Floats:
     advance(0.0)  # a chance to cancel
     forms = []
     for log_prior, density in zip(bayes.log_priors.clip(min=RULED_OUT), bayes.densities, strict=True):
-        for weight, normal in density.components():
+        for weight, normal in weighted_normals(density):
             form = log_density_form(normal, within)
             form[0, 0] += log_prior + log(weight)
             forms.append(form)

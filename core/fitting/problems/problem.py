@@ -86,7 +86,8 @@ class GivenMixture:
 
     @property
     def mean(self) -> Vector:
-        return tuple(sum(weight * np.array(gaussian.mean) for weight, gaussian in self.components))
+        parts = [weight * np.array(gaussian.mean) for weight, gaussian in self.components]
+        return tuple(np.sum(parts, axis=0))
 
     @property
     def covariance(self) -> tuple[Vector, ...]:

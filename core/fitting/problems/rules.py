@@ -23,6 +23,7 @@ from .problem import GivenProblem
 from .ratio import Balance, Cut, Errors, likelihood_ratio
 
 RULE_SETTINGS = ("threshold", "sensitivity", "minimax")  # each sets a rule
+NEEDS_PRIORS = N_("A threshold, a sensitivity or minimax needs both priors to be above 0.")
 LARGEST_LOG_ODDS = 1400  # a decision holds e^(±z/2), which must be finite
 SMALLEST_STEP = 1e-4  # of an error, under which randomising is not worth a mention
 
@@ -199,7 +200,7 @@ def _check_rule(problem: GivenProblem, spec: ModelSpec) -> None:
         wording = N_("A threshold, a sensitivity or minimax needs two classes, and this problem has {count}.")
         raise _refusal(wording, count=len(problem.classes))
     if not all(problem.priors):
-        raise _refusal(N_("A threshold, a sensitivity or minimax needs both priors to be above 0."))
+        raise _refusal(NEEDS_PRIORS)
     if spec.reject is not None:
         raise _refusal(N_("A threshold, a sensitivity or minimax always decides a class, so it cannot decline."))
     if not spec.minimax and (spec.costs or spec.loss):

@@ -9,8 +9,9 @@ from scipy import optimize, stats
 from core import ModelSpec, fit
 from core.analysis.analysis import analyse
 from core.analysis.document import View
+from core.analysis.edits.data import add_class
 from core.analysis.edits.problem import Entry, problem_document, set_numbers
-from core.analysis.edits.settings import set_threshold
+from core.analysis.edits.settings import set_rule, set_threshold
 from core.api.generating import sample
 from core.api.problems import (
     bayes_error,
@@ -147,6 +148,11 @@ def test_minimax_is_refused_for_rows_and_for_three_classes():
     for given in (sample(ONE_SIGMA, 30), gaussians((1, 0, 1), (1, 1, 1), (1, 2, 1))):
         with pytest.raises(Refusal, match=r"[Mm]inimax"):
             fit(given, ModelSpec(minimax=True))
+
+
+def test_a_third_class_brings_back_bayes_rule():
+    document = add_class(set_rule(problem_document(ONE_SIGMA), "minimax"))
+    assert analyse(document).model.rule is None
 
 
 def test_priors_that_are_typed_in_turn_add_up_to_one():
