@@ -11,9 +11,9 @@ from ..explanations.pages.statistics import CHARTS
 from ..files.export.formats import Subject, export
 from ..files.export.pictures import GALLERY_STYLE, Animation, Gallery, Plot, StyledChart
 from ..files.figures.options import Page, restyled
-from ..fitting.model import NO_TYPICALITY
 from ..fitting.naming import class_named, matching_all
 from ..fitting.setting_checks import unknown_choice
+from ..fitting.typicality import NO_TYPICALITY
 from ..language import N_, _
 from ..notices import Refusal, plain_notice
 from ..pictures.sheets import sheet_of, shows_sheet

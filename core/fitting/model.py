@@ -21,7 +21,7 @@ from ..language import N_, _
 from ..models.bayes import Bayes, as_bayes
 from ..models.classifier import Classifier
 from ..models.decision import DECLINED, NO_ANSWER, NONE_OF_THESE, Decision
-from ..models.densities.density import ATYPICAL, Density
+from ..models.densities.density import Density
 from ..models.densities.words import BagOfWords
 from ..models.gaussian import Gaussian
 from ..models.naive_bayes import NaiveBayes
@@ -31,15 +31,14 @@ from ..progress import on_two_threads, tracked
 from .choices import Selection, Tuning
 from .factors import Factor, factors_of, with_dropped
 from .losses import DECLINED_NAME, NONE_NAME, check_losses, decision_of, positive_among
-from .principal_gaps import lack_a_source, scores_with_gaps, typicality_with_gaps
+from .principal_gaps import lack_a_source, scores_with_gaps
 from .privacy import naming_only, without_residuals, without_unused_values
 from .setting_checks import unknown_choice
 from .spec import ModelSpec
 from .steps.pipeline import Pipeline
 from .steps.principal import PrincipalComponents
 from .texts import for_other_texts, unseen_word_notices, with_rare_words_hashed
-
-NO_TYPICALITY = N_("{model} has no typicality here. That needs a generative model of measurements or categories.")
+from .typicality import NO_TYPICALITY, typicality_by_class
 
 
 class Presenter(Protocol):
@@ -415,16 +414,7 @@ class Model:
         return self.class_typicality_of(rows).max(axis=1)
 
     def class_typicality_of(self, rows: Floats) -> Floats:
-        chances = np.empty((len(rows), len(self.yardsticks)))
-        size = max(256, 2**21 // len(self.features))  # large, since each batch goes through its patterns of gaps
-        for at in tracked(range(0, len(rows), size)):
-            features = self.pipeline.encode(rows[at : at + size])
-            for k, yardstick in enumerate(self.yardsticks):
-                chances[at : at + size, k] = yardstick.typicality(features)
-            gappy = at + np.flatnonzero(lack_a_source(self.pipeline, features))
-            if len(gappy):
-                chances[gappy] = typicality_with_gaps(self.yardsticks, self.pipeline, rows[gappy])
-        return chances
+        return typicality_by_class(self.yardsticks, self.pipeline, rows)
 
     def scores(self, rows: Floats) -> Floats:
         features = self.pipeline.encode(rows)
@@ -446,19 +436,6 @@ class Model:
     def answer_notices(self, rows: Floats, chosen: Integers) -> list[Notice]:
         """What the user should know about the answers to these rows."""
         return [*self.pipeline.unseen_notices(rows), *self._no_answer_notices(rows, chosen == NO_ANSWER)]
-
-    def typicality_notices(self, typicality: Floats) -> list[Notice]:
-        """Counts the rows that are like none of the classes."""
-        count = int((typicality < ATYPICAL).sum())
-        if not count:
-            return []
-        wording = N_("Rows that are like none of the classes, with a typicality under 0.001: {count} of {rows}.")
-        if self.spec.none_below is None:
-            wording = N_(
-                "Rows that are like none of the classes, with a typicality under 0.001: {count} of {rows}. Their "
-                "posteriors mean little. To give them no class, use --none-below 0.001."
-            )
-        return [Notice("atypical-rows", wording, count=count, rows=len(typicality))]
 
     def _no_answer_notices(self, rows: Floats, unanswered: Flags) -> list[Notice]:
         return [self.no_answer_notice(rows[unanswered])] if unanswered.any() else []

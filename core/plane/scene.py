@@ -17,9 +17,10 @@ from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
-from ..fitting.model import NO_TYPICALITY, Model
+from ..fitting.model import Model
 from ..fitting.sampling import sample, why_no_samples
 from ..fitting.selection import chosen_labels
+from ..fitting.typicality import NO_TYPICALITY
 from ..language import _, join_sentences
 from ..notices import Notice, Refusal
 from .axes import Plane, with_both_bands

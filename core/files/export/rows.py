@@ -23,6 +23,7 @@ from ...data.dataset import Dataset, unknown_column
 from ...fitting.folds import NO_FOLD
 from ...fitting.model import Model
 from ...fitting.naming import matching
+from ...fitting.typicality import typicality_notices
 from ...language import N_
 from ...notices import Notice, Refusal
 from ...plane.scene import Scene
@@ -119,7 +120,7 @@ def prediction_rows(model: Model, query: Query) -> tuple[Iterator[list[object]],
         typicality = model.typicality_of(query.rows)
         outputs = np.column_stack([outputs, typicality])
         added.append("typicality")
-        notices += model.typicality_notices(typicality)
+        notices += typicality_notices(typicality, model.spec)
     table = query.table
     names = model.answer_names
 
