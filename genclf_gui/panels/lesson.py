@@ -23,7 +23,7 @@ from ..widgets.controls import boxed, button, column, configured, enable_unless,
 from ..widgets.notes_label import NotesLabel
 from .late import lesson_numbers
 
-MOST_OF_PANEL = 0.62  # of the height that it shares with the tabs
+MOST_OF_PANEL = 0.52  # of the height that it shares with the tabs
 
 
 class LessonCard(SessionView):
