@@ -459,9 +459,8 @@ class ProblemDocument(Document):
         """The problem's classes follow the dataset's."""
         names = dataset.class_names
         if len(names) > len(self.problem.classes):
-            spec = self.spec.changed(threshold=None, sensitivity=None, minimax=None)  # those rules are for two classes
-            return replace(self, dataset=dataset, problem=self.problem.with_new_class(names[-1]), spec=spec)
-        if set(names) <= set(self.problem.class_names):
+            problem = self.problem.with_new_class(names[-1])
+        elif set(names) <= set(self.problem.class_names):
             problem = self.problem.with_classes(names)
         else:
             problem = self.problem.with_class_names(names)

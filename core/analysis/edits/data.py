@@ -96,6 +96,8 @@ def add_class(document: Document) -> Document:
     spec = document.spec
     limits.check_classes(len(dataset.classes) + 1)
     added = next_class(dataset.classes)
+    if not document.uses_rows:  # of a problem's rules, only Bayes' takes more than two classes
+        spec = spec.changed(threshold=None, sensitivity=None, minimax=None)
     if isinstance(spec.priors, dict):
         average = sum(spec.priors.values()) / len(dataset.classes)
         spec = spec.changed(priors={**spec.priors, added.name: average or 1.0})
