@@ -139,7 +139,8 @@ def name_axes(axes: Axes, style: FigureStyle) -> None:
 def add_key_axes(axes: Axes) -> Axes:
     """For a colour bar, to the right of the plot. It is as wide as the type is high, however wide the plot."""
     size = font_size()
-    in_points = Affine2D().scale(1 / INCH) + axes.figure.dpi_scale_trans + ScaledTranslation(1, 0, axes.transAxes)
+    to_right_edge = ScaledTranslation(1, 0, axes.transAxes)  # type: ignore[arg-type]
+    in_points = Affine2D().scale(1 / INCH) + axes.figure.dpi_scale_trans + to_right_edge
     return axes.inset_axes((0.8 * size, 0, size, 1), transform=blended_transform_factory(in_points, axes.transAxes))
 
 

@@ -211,7 +211,8 @@ def _tick_room(scene: Scene) -> tuple[float, float]:
     """To the left of the plots, and below them."""
     size = font_size()
     bounds = scene.bounds()
-    numbers = linear_axis("", np.array([bounds.bottom, bounds.top])).ticks
+    even_ticks = linear_axis("", np.array([bounds.bottom, bounds.top])).ticks
+    numbers = [*even_ticks, *scene.plane.ticks(1, bounds.bottom, bounds.top)]
     widest = max(width_of(text, SMALL * size) for _place, text in scene.plane.cells(1) or numbers)
     width = 0.0 if scene.plane.line else min(widest + size, LONGEST_TICK * size)
     height = _names_height(scene)

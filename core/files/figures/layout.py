@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -47,13 +48,14 @@ def _place_axes(figure: Figure, room: Bbox, places: Sequence[Bbox]) -> None:
     for axes, place in zip(figure.axes, places, strict=False):
         axes.set_position(place)
     for axes in figure.findobj(Axes):
-        locator = axes.get_axes_locator()  # an inset has one, which follows its parent
-        axes.apply_aspect(locator(axes, None) if locator else None)  # type: ignore[arg-type]
+        locator: Any = axes.get_axes_locator()  # an inset has one, which follows its parent
+        axes.apply_aspect(locator(axes, None) if locator else None)
 
 
 def _labels(axes: Axes) -> Iterator[tuple[Text, float]]:
     """Its title and the names of its axes, each with the points that it may run along."""
-    width, height = axes.bbox.size * INCH / axes.figure.dpi
+    width = axes.bbox.width * INCH / axes.figure.dpi
+    height = axes.bbox.height * INCH / axes.figure.dpi
     yield axes.title, width
     yield axes.xaxis.label, width
     yield axes.yaxis.label, height

@@ -55,10 +55,10 @@ def wrapped(text: str, width: float, size: float, most_lines: int | None = None)
 
 
 def shortened(text: str, width: float, size: float) -> str:
-    """It loses its middle, since long names often differ only at their ends."""
+    """It loses its middle, since long names often differ only at their ends. At worst, its initial is left."""
     shown = text
     kept = min(len(text) // 2, MOST_KEPT)
     while width_of(shown, size) > width and kept > 1:
         kept -= 1
         shown = f"{text[:kept]}…{text[-kept:]}"
-    return shown
+    return shown if width_of(shown, size) <= width else text[:1]

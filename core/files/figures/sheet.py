@@ -199,4 +199,10 @@ def _size_to_fit(texts: list[str], width: float, size: float) -> float:
 
 
 def _cut(text: str, width: float, size: float) -> str:
-    return shortened(" ".join(text.splitlines()), width + 1e-6, size)
+    """A mistake's caption has a class on each side of its arrow, and keeps something of both."""
+    whole = " ".join(text.splitlines())
+    if width_of(whole, size) <= width + 1e-6:
+        return whole
+    names = whole.split(" → ", maxsplit=1)
+    room = (width - width_of("→", size) * (len(names) - 1)) / len(names)
+    return "→".join(shortened(name, room, size) for name in names)
