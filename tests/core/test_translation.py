@@ -7,7 +7,7 @@ from babel.messages import pofile
 
 from core.fitting.spec import ModelSpec, variants
 from core.language import join_sentences
-from core.models.registry import MODELS, options_of
+from core.models.registry import MODELS, declared_options, options_of
 from core.resources import RESOURCES
 
 SOURCES = [path for package in ("core", "genclf_gui") for path in (RESOURCES.parent / package).rglob("*.py")]
@@ -34,7 +34,7 @@ def declared_titles():
     yield from (ModelSpec(pooling=pooling, shrinkage=0.5).common_name for pooling in (0, 0.5))
     for model in MODELS:
         yield from (declared.title for declared in (model, *model.distributions))
-        for option in options_of(model):
+        for option in (*options_of(model), *declared_options().values()):
             yield option.title
             yield from (*getattr(option, "choices", {}).values(), *getattr(option, "rules", {}).values())
 
