@@ -26,7 +26,7 @@ class Distances(NamedTuple):
     squares: Floats  # (x − μ)ᵀ W⁻¹ (x − μ), from the row's own class
     features: int  # the degrees of freedom of the χ² that they follow if the classes are normal with one covariance
     left_out: Floats  # the squared distance under a mean and a W that have not seen the row; NaN if too few are left
-    typicality: Floats  # the tail of F beyond that
+    typicality: Floats  # the tail of F beyond that, if the row may be outlying or is its class's furthest; else NaN
 
     @property
     def outlying(self) -> Integers:
@@ -58,11 +58,18 @@ def distances(statistics: Statistics) -> Distances | None:
     moments = statistics.moments
     normals = estimated_normals(moments.means, [statistics.within], moments.counts.tolist(), shared=True, ddof=1)
     left_out = np.empty(len(rows))
-    typicality = np.empty(len(rows))
+    typicality = np.full(len(rows), np.nan)
+    D = len(statistics.kept)
+    # The tail of F is slow to work out, and never under half of χ²'s, so no row that is nearer than this is outlying.
+    suspect = scipy_special.chdtri(D, 2 * ATYPICAL)
     for k, normal in enumerate(normals):
-        own = classes == k
-        left_out[own], typicality[own] = normal.left_out(squares[own])
-    return Distances(rows, classes, squares, len(statistics.kept), left_out, typicality)
+        own = np.flatnonzero(classes == k)
+        unseen = normal.left_out_squares(squares[own])
+        left_out[own] = unseen
+        far = own[unseen >= min(suspect, unseen.max())]
+        if len(far):
+            typicality[far] = normal.without_a_row().tail_beyond(left_out[far], D)
+    return Distances(rows, classes, squares, D, left_out, typicality)
 
 
 def scores(statistics: Statistics) -> Floats:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Integers
 from .dataset import Dataset
 
 FEWEST_MEASURED = 3
@@ -26,10 +25,10 @@ def are_measured(dataset: Dataset, columns: Sequence[int]) -> bool:
     return False
 
 
-def copy_groups(dataset: Dataset, columns: Sequence[int]) -> Integers:
-    """(N,): a number from 0 that equal rows share."""
-    _hashes, groups = np.unique(row_hashes(dataset, columns), return_inverse=True)
-    return groups
+def count_copied(hashes: NDArray[np.uint64]) -> int:
+    """How many rows have a copy, from their `row_hashes`."""
+    _hashes, counts = np.unique(hashes, return_counts=True)
+    return int(counts[counts > 1].sum())
 
 
 def row_hashes(dataset: Dataset, columns: Sequence[int]) -> NDArray[np.uint64]:

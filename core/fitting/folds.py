@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Integers
 from ..caching import cached_property
 from ..data.blocks import UNLABELLED
-from ..data.copies import are_measured, copy_groups
+from ..data.copies import are_measured, count_copied, row_hashes
 from ..data.dataset import Dataset
 from ..language import N_
 from ..libraries import scipy_graphs, scipy_sparse
@@ -99,9 +99,10 @@ def grouped_rows(dataset: Dataset, labels: Integers, subject: int | None, featur
         partitions.append(subjects)
         notices.append(Notice("held-by-subject", wording, column=dataset.names[subject], count=count))
     if are_measured(dataset, features):
-        copies = copy_groups(dataset, features)
-        copied = int(np.count_nonzero(np.bincount(copies)[copies] > 1))
+        hashes = row_hashes(dataset, features)
+        copied = count_copied(hashes)
         if copied > MANY_COPIES * len(dataset):
+            _hashes, copies = np.unique(hashes, return_inverse=True)
             wording = N_("{count} of {rows} rows have an exact copy, and copies are held out together.")
             partitions.append(copies)
             notices.append(Notice("held-with-copies", wording, count=copied, rows=len(dataset)))

@@ -98,15 +98,11 @@ class EstimatedNormal(Normal):
     def tail_beyond(self, squares: Floats, D: int) -> Floats:
         return f_tail(D, self.nu - D + 1, self.f_statistic(squares, D))
 
-    def left_out(self, squares: Floats) -> tuple[Floats, Floats]:
-        """From the d² of its own rows, each one's d² and typicality under estimates without that row."""
-        without = self.left_out_squares(squares)
-        if np.isnan(without).all():
-            return without, without
-        return without, self.without_a_row().tail_beyond(without, len(self.mean))
-
     def left_out_squares(self, squares: Floats) -> Floats:
-        """`leave_one_out.py` explains the leverage h. They are NaN if the other rows are too few for a covariance."""
+        """From the d² of its own rows, each one's d² under estimates without that row.
+
+        `leave_one_out.py` explains the leverage h. They are NaN if the other rows are too few for a covariance.
+        """
         if self.n < 2 or self.nu <= len(self.mean):
             return np.full(len(squares), np.nan)
         f = self.n / (self.n - 1)
