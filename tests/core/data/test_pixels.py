@@ -18,6 +18,7 @@ from core.files.reloading import open_with_rows
 from core.files.saved.model import load_model
 from core.files.sources import open_source, open_to_show
 from core.files.tables.reading import Reading
+from core.fitting.problems.problem import GivenClass, GivenGaussian
 from core.fitting.spec import ModelSpec
 from core.fitting.suited import default_model
 from core.notices import Refusal
@@ -110,6 +111,20 @@ def test_transposing_changes_no_answer_and_outlasts_a_reload(tmp_path):
     again = open_with_rows(replace(project, document=after), Location.of(path), Reading()).project.document.dataset
     assert (again.picture, again.names) == ((3, 2), after.dataset.names)
     assert with_shape(again, PictureShape(3, 2)).names == before.dataset.names
+
+
+@pytest.mark.parametrize("choice", [{"exclude": ("p0", "p2", "p4", "p5")}, {"features": ("p1", "p3")}])
+def test_the_truth_and_a_gaussian_set_by_hand_follow_their_columns_to_a_new_shape(tmp_path, choice):
+    path = write(tmp_path / "t.csv", PICTURES)
+    document = open_source(path, Reading(label="label", picture="3x2")).project.document
+    width = len(document.dataset.columns)
+    drawn_from = GivenGaussian(tuple(range(width)), tuple(map(tuple, np.eye(width))))
+    spec = ModelSpec(shared=False, by_hand={"a": GivenGaussian((100.0, 150.0), ((900.0, 0.0), (0.0, 4e3)))}, **choice)
+    before = replace(document, spec=spec, truth={"a": GivenClass("a", 1, drawn_from)})
+    after = set_picture_shape(before, PictureShape(3, 2).transposed)
+    assert after.dataset.names.index("p3") < after.dataset.names.index("p1")
+    assert list(after.truth["a"].mean) == before.dataset.positions(after.dataset.names)
+    assert after.make_model().posterior(after.dataset) == pytest.approx(before.make_model().posterior(before.dataset))
 
 
 def test_pictures_are_offered_for_names_or_neighbours_but_not_for_noise_or_spectra():
