@@ -12,7 +12,7 @@ from ..data.moments import Detail, Moments
 from ..language import N_
 from ..models.classifier import Classifier, MixtureTooWide, Size, TooManyBumps, UnusableBandwidth
 from ..models.naive_bayes import NoCommonWord
-from ..models.predictive import NoPredictiveDensity
+from ..models.predictive import NoPredictiveBlend, NoPredictiveDensity
 from ..notices import Notice, Refusal
 from .spec import ModelSpec
 from .steps.pipeline import Pipeline
@@ -141,6 +141,13 @@ def fit_classifier(training: TrainingSet) -> Classifier:
         )
         refusal = Refusal("no-words", wording, count=training.spec.min_count, most=error.most)
         refusal.notice.offering(Notice("", N_("Use every word")), min_count=1)
+        raise refusal from None
+    except NoPredictiveBlend:
+        wording = N_(
+            "The predictive estimator cannot blend covariances. Use a pooling of 0 or 1, or another estimator."
+        )
+        refusal = Refusal("bad-setting", wording)
+        refusal.notice.offering(Notice("", N_("Use the unbiased estimator")), estimator="unbiased")
         raise refusal from None
     except NoPredictiveDensity as error:
         wording = N_(

@@ -26,8 +26,11 @@ from .covariance import Covariance, free_entries
 from .densities.density import Density
 from .densities.normal import Normal, estimated_normals
 from .gaussian import estimate
-from .gaussian_settings import GAUSSIAN_ESTIMATOR, SHARED, GaussianModel
+from .gaussian_settings import GAUSSIAN_ESTIMATOR, POOLING, SHARED, GaussianModel, pooling_of
 from .options import Settings
+
+# Its two ends say the same as `shared`. It is neither offered nor tuned, since there is nothing between them.
+GIVEN_POOLING = replace(POOLING, applies=lambda spec: spec.pooling is not None, candidates=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,17 +101,23 @@ class NoPredictiveDensity(Exception):
     least_rows: int  # that ν ≥ D takes: in each class, or in all if Σ is shared
 
 
+class NoPredictiveBlend(Exception):
+    """The integral has a closed form for a shared Σ and for a class's own, but not for a blend of the two."""
+
+
 @dataclass(frozen=True, eq=False)
 class Predictive(Bayes):
     name = GaussianModel.name
     title = GaussianModel.title
     chosen_by = ("estimator", "predictive")
-    options = (SHARED, GAUSSIAN_ESTIMATOR, *Bayes.options)
+    options = (SHARED, GIVEN_POOLING, GAUSSIAN_ESTIMATOR, *Bayes.options)
 
     densities: tuple[StudentT, ...]
 
     @classmethod
     def fit(cls, training: Training) -> Self:
+        if pooling_of(training.spec) not in (0, 1):
+            raise NoPredictiveBlend
         moments = training.moments
         K, D = moments.means.shape
         n = moments.counts
@@ -151,4 +160,4 @@ class Predictive(Bayes):
 
 
 def _is_shared(spec: Settings) -> bool:
-    return spec.shared is not False
+    return pooling_of(spec) > 0

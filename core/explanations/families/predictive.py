@@ -17,6 +17,7 @@ from ...fitting.steps.pipeline import Pipeline
 from ...language import _, join_sentences
 from ...models.classifier import Classifier
 from ...models.covariance import Covariance
+from ...models.gaussian_settings import pooling_of
 from ...models.predictive import Predictive, StudentT
 from ..arithmetic import as_term, equal
 from ..family import Code, Family, Tables, by_feature
@@ -63,7 +64,7 @@ class SavedPredictiveFit(Struct):
         return cls(
             priors=model.classifier.priors,
             means=np.array([t.mean for t in densities]),
-            covariances=covariances[:1] if model.spec.shared else covariances,
+            covariances=covariances[:1] if pooling_of(model.spec) == 1 else covariances,
             inflations=[t.inflation for t in densities],
             degrees_of_freedom=[t.df for t in densities],
         )

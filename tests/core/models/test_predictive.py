@@ -148,3 +148,17 @@ def test_no_other_model_takes_it():
     assert spec.changed(model="naive-bayes").estimator == "ml"
     with pytest.raises(Refusal, match="Choose from ml, unbiased"):
         ModelSpec(model="naive-bayes", estimator="predictive")
+
+
+@shared_or_not
+def test_a_pooling_of_0_or_1_outranks_the_switch_and_is_saved(shared, tmp_path):
+    model = fitted(X, y, estimator="predictive", pooling=float(shared), shared=not shared)
+    model.save(tmp_path / "model.json")
+    for one in (model, load_model(tmp_path / "model.json")):
+        assert one.name == predictive(shared).name
+        assert one.posterior(QUERIES) == pytest.approx(predictive(shared).posterior(QUERIES))
+
+
+def test_a_blend_is_refused():
+    with pytest.raises(Refusal, match="cannot blend"):
+        fitted(X, y, estimator="predictive", pooling=0.5)
