@@ -55,7 +55,7 @@ def page_html(path: Path) -> str:
 class Topic:
     """A page, or a heading of one."""
 
-    address: str  # as docs/window.md#lessons
+    address: str  # as docs/window.md#layers
     title: str
     page_title: str  # of the page that a heading is on
     titles: tuple[str, ...]  # in each language

@@ -12,7 +12,7 @@ OF_DIALOGS = {  # by the name of the dialog's class, or its object name
     "SearchDialog": "docs/window.md#finding-things",
     "TablePreview": "docs/reading.md#the-preview",
     "SecondPreview": "docs/reading.md#test-and-query-files",
-    "ExportDialog": "docs/files.md#exports",
+    "ExportDialog": "docs/exports.md",
     "NewExerciseDialog": "docs/exercises.md#practising",
     "QuestionsDialog": "docs/exercises.md#setting-one",
     "SamplesDialog": "docs/window.md#making-data",
@@ -48,9 +48,9 @@ def about_window(session: Session, tab: str, page: str) -> str:
     """`tab` is the name of the tab on show, and `page` that of its own page."""
     document = session.document
     if document.notes and document.notes.writing:
-        return "docs/window.md#writing-a-lesson"
+        return "docs/lessons.md#writing-a-lesson"
     if document.notes and tab != "exercise":
-        return "docs/window.md#lessons"
+        return "docs/lessons.md"
     if tab in OF_TABS:
         return OF_TABS.get(page, OF_TABS[tab])
     if not document.uses_rows:

@@ -140,7 +140,7 @@ class ManualWindow(QDialog):
         self.resize(PICTURE_WIDTH + 90, min(720, self.screen().availableSize().height() - 40))
 
     def open_page(self, address: str) -> None:
-        """A page, or a heading of one, as docs/window.md#lessons."""
+        """A page, or a heading of one, as docs/window.md#layers."""
         name, _hash, anchor = address.partition("#")
         url = QUrl.fromLocalFile(page_path(name))
         if anchor:

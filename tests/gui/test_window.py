@@ -158,6 +158,6 @@ def test_help_opens_the_manual_and_follows_its_links(user):
     user.choose("manual")
     page = user.find("manual-page")
     assert "A first five minutes" in page.toPlainText()
-    page.setSource(QUrl("docs/window.md#lessons"))
+    page.setSource(QUrl("docs/window.md#layers"))
     page.setSource(QUrl("glossary.md"))
     assert "后验概率" in page.toPlainText() and "|" not in page.toPlainText().split("Bernoulli")[0]

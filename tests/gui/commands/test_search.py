@@ -181,7 +181,7 @@ def test_every_page_that_f1_can_open_is_in_the_manual():
         ("home", "window.md"),
         ("panel:evaluate", "evaluation.md"),
         ("new-problem", "homework.md#given-distributions"),
-        ("lesson:sharing", "window.md#lessons"),
+        ("lesson:sharing", "lessons.md"),
         ("example:wine", "models.md#gaussians"),
     ],
 )
@@ -191,9 +191,7 @@ def test_f1_opens_the_page_about_what_is_on_screen(user, action, address):
     assert user.find("manual-page").source().toString().endswith(f"/docs/{address}")
 
 
-@pytest.mark.parametrize(
-    ("action", "address"), [("exercise:new", "exercises.md#practising"), ("export", "files.md#exports")]
-)
+@pytest.mark.parametrize(("action", "address"), [("exercise:new", "exercises.md#practising"), ("export", "exports.md")])
 def test_f1_in_a_dialog_opens_its_page_above_it(drawn, action, address):
     drawn.choose(action)
     dialog = drawn.dialog
