@@ -4,7 +4,7 @@
     genclf_gui/launch.py        Qt and the window, once the system has been checked
     genclf_gui/panels/tabs.py   the tabs, after the first paint
     genclf_gui/panels/late.py   the lesson editor, and a lesson's numbers
-    genclf_gui/canvas/late.py   the pictures of pixels, and models side by side
+    genclf_gui/canvas/late.py   the pictures of pixels, models side by side, and an enlarged chart
     genclf_gui/dialogs/late.py  the large dialogs
     genclf_gui/commands/late.py the command search
     genclf_gui/late.py          the parts of the core that an empty window does not need
@@ -13,7 +13,7 @@
     core/late.py                the parts of the core that few commands and Python programs need
     core/files/late.py          figures (matplotlib), saved files (msgspec), tables (pyarrow) and Word (python-docx)
     core/plane/late.py          the surfaces that shade a plane
-    core/fitting/late.py        the code that fits
+    core/fitting/late.py        the code that fits, and that draws samples
     core/libraries.py           slow libraries that a function here and there needs, such as SciPy
 
 Everywhere else, imports stand at the top of the file. A late module is imported from its seam, and used by its name:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from core.seams import LateModule
 
 if TYPE_CHECKING:
+    from core.analysis import standard_errors
     from core.api import window as api_window
     from core.content import clipboard as rich_copies
     from core.content import formulas, latex
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from core.files.figures import options as figure_options
 else:
     api_window = LateModule("core.api.window")
+    standard_errors = LateModule("core.analysis.standard_errors")
     exports = LateModule("core.files.export.formats")
     export_pictures = LateModule("core.files.export.pictures")
     figure_options = LateModule("core.files.figures.options")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import datetime
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 from shiboken6 import isValid
@@ -16,6 +16,7 @@ from core.language import N_, _
 from core.notices import Notice
 
 from .canvas.area import CanvasArea
+from .canvas.late import stage
 from .commands.exporting import Exporting
 from .commands.project_files import title_of
 from .commands.recovery import RecoveryFile
@@ -26,11 +27,9 @@ from .panels.tabs import Panels
 from .session.workers import CANCELLED
 from .sidebar.sidebar import sidebar
 from .widgets.cell_editor import ChoiceDelegate
-from .widgets.chart_view import ChartView
 from .widgets.controls import (
     Field,
     IntegerBox,
-    action_button,
     boxed,
     button,
     column,
@@ -40,7 +39,6 @@ from .widgets.controls import (
     row,
     scroll_to,
 )
-from .widgets.grid_view import GridView
 
 PRESENTED_PANEL = 0.32  # of the width, which leaves most of the screen to the canvas
 PRESENTED_PANEL_WITH_SIDEBAR = 0.31
@@ -60,7 +58,7 @@ class Workspace(QWidget):
         self.area: CanvasArea = CanvasArea(context)
         self.panels: Panels = Panels(context)
         exporting.attach(context, self.panels)
-        self._stage: Stage | None = None  # it is made when it is first needed
+        self._stage: stage.Stage | None = None  # it is made when it is first needed
         self._editor: lesson_editor.LessonEditor | None = None  # likewise
         self._centre_layout = column(self.area, spacing=0)
         self._centre_layout.setStretchFactor(self.area, 1)
@@ -156,11 +154,10 @@ class Workspace(QWidget):
             self._layout.addWidget(self.area.lend_notices())
             self.splitter.setSizes([self.sidebar.width(), 0, self.width() - self.sidebar.width()])
 
-    def _enlarge(self, source: ChartView | GridView) -> None:
-
+    def _enlarge(self, source: stage.Enlargeable) -> None:
         self._show_canvas()
         if self._stage is None:
-            self._stage = Stage(self._context)
+            self._stage = stage.Stage(self._context)
             self._stage.emptied.connect(self._show_canvas)
             self._centre_layout.addWidget(self._stage, 1)
         self.area.hide()
@@ -225,40 +222,3 @@ class Workspace(QWidget):
             answer.clicked.connect(banner.deleteLater)
         banner.setLayout(row(words, *answers, None, margin=6, spacing=10))
         self._layout.insertWidget(0, banner)
-
-
-class Stage(QWidget):
-    """A chart or a table of a tab, shown large in the canvas's place. It follows the small one in the tab."""
-
-    emptied = Signal()  # what it showed is no longer in its tab
-
-    def __init__(self, context: WindowContext) -> None:
-        super().__init__()
-        self.setObjectName("stage")
-        self._source: ChartView | GridView | None = None
-        self._chart = configured(ChartView(context, None), objectName="stage-chart")
-        self._grid = GridView(context, fills=True)
-        self._chart.setFont(context.theme.font(1.15))
-        layout = column(row(action_button(context.actions["leave-stage"]), None), self._chart, self._grid, margin=8)
-        for part in (self._chart, self._grid):
-            layout.setStretchFactor(part, 1)
-        self.setLayout(layout)
-
-    def follow(self, source: ChartView | GridView | None) -> None:
-        if self._source is not None and isValid(self._source):
-            self._source.changed.disconnect(self._copy)
-            self._source.destroyed.disconnect(self.emptied)
-        self._source = source
-        if source is not None:
-            source.changed.connect(self._copy)
-            source.destroyed.connect(self.emptied)
-            self._copy()
-
-    def _copy(self) -> None:
-        source = self._source
-        self._grid.setVisible(isinstance(source, GridView))
-        self._chart.show_chart(source.chart if isinstance(source, ChartView) else None)
-        if isinstance(source, GridView):
-            self._grid.show_grid(source.grid)
-        elif self._chart.chart is None:
-            self.emptied.emit()

@@ -56,6 +56,7 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
     assert "genclf_gui.canvas.canvas" in loaded
     assert not loaded & {*SLOW_LIBRARIES, "pyarrow", "msgspec", "babel", "pandas"}
     later = {
+        "core.analysis.statistics",
         "core.api",
         "core.cli",
         "core.exercises.questions",
@@ -66,6 +67,8 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
         "core.files.saved",
         "core.files.tables.opening",
         "core.fitting.fit",
+        "core.fitting.sampling",
+        "core.pictures.sheets",
         "core.plane.surfaces.choice",
         "genclf_gui.dialogs.export",
         "genclf_gui.dialogs.help",
@@ -73,6 +76,8 @@ def test_the_first_paint_loads_no_slow_library_no_tab_and_no_file_format():
         "genclf_gui.dialogs.preview",
         "genclf_gui.painting.typesetter",
         "genclf_gui.panels.model",
+        "genclf_gui.widgets.grid_view",
+        "numpy.random",
     }
     for name in later:
         import_module(name)  # so that a module that is renamed cannot pass unseen

@@ -12,7 +12,7 @@ from ..fitting.model import Model
 from ..fitting.spec import uses_em
 from ..language import N_
 from ..notices import Notice, Refusal, Remedy
-from .document import Document, Scheme
+from .document import Document, Scheme, View
 from .evaluation.cross_validation import Evaluation, evaluate_scheme
 from .evaluation.predictions import Predictions, predict_rows
 
@@ -178,3 +178,8 @@ def follow(last: Analysis, document: Document) -> Analysis | None:
         return Analysis(document, em_fitting.fit_from(new, spec, last.model), provisional=True)
     except Refusal:
         return None  # the fresh fit says why
+
+
+def shows_sheet(analysis: Analysis, view: View) -> bool:
+    """Whether pictures take the place of the plane."""
+    return view.sheet is not None and analysis.document.dataset.picture is not None

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..analysis.analysis import Analysis
+from ..analysis.analysis import Analysis, shows_sheet
 from ..analysis.document import FigureStyle, View
 from ..analysis.statistics import statistics_of
 from ..explanations.pages.fit import MODEL_CHARTS, model_chart
@@ -16,7 +16,7 @@ from ..fitting.setting_checks import unknown_choice
 from ..fitting.typicality import NO_TYPICALITY
 from ..language import N_, _
 from ..notices import Refusal, plain_notice
-from ..pictures.sheets import sheet_of, shows_sheet
+from ..pictures.sheets import sheet_of
 from ..plane.build import build_scene
 from ..plane.fisher import fisher_projection
 from ..plane.gallery import models_named

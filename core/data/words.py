@@ -25,7 +25,6 @@ _UNSPACED_RUN = f"[{HAN}{KANA}]+"
 _SPACED = rf"[^\W{HAN}{KANA}]"  # a letter, digit or underscore of a script that has spaces between its words
 # A model or project saved by release 2 keeps its words: they ended at a combining mark, and kana were letters.
 _EARLY_HAN = HAN.removeprefix("\u3005")
-_EARLY_RUNS = re.compile(rf"([^\W{_EARLY_HAN}]+)|([{_EARLY_HAN}]+)")
 _LETTER = re.compile(r"[^\W\d_]")
 # Lowers the case of ASCII, and makes a space of whatever is no letter, digit or underscore.
 _SEPARATED = "".join(c.lower() if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
@@ -40,6 +39,11 @@ def _runs() -> re.Pattern[str]:
     marks = "".join(c for c in map(chr, range(0x300, 0x1F000)) if unicodedata.category(c).startswith("M"))
     mark = rf"(?![\x00-\u02ff\ufe00-\ufe0f])[{marks}]"  # U+FE0F and its kin only choose a glyph
     return re.compile(f"({_SPACED}+(?:{mark}{_SPACED}*)*)|({_UNSPACED_RUN})")
+
+
+@cache
+def _early_runs() -> re.Pattern[str]:
+    return re.compile(rf"([^\W{_EARLY_HAN}]+)|([{_EARLY_HAN}]+)")
 
 
 def holds_sentences(levels: Sequence[str], present_count: int) -> bool:
@@ -143,7 +147,7 @@ def _spaced(text: str, early: bool = False) -> str:
     if text.isascii():
         return text.translate(_SEPARATED)
     words = []
-    runs = _EARLY_RUNS if early else _runs()
+    runs = _early_runs() if early else _runs()
     for word, run in runs.findall(text.lower()):
         if len(word) > 1:
             words.append(word)

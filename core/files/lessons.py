@@ -66,10 +66,16 @@ def _localised(text: dict[str, str] | str) -> str:
     return text if isinstance(text, str) else text[language()].strip()
 
 
-def lesson_titles(code: str | None = None) -> dict[str, str]:
-    """In this language, or the current one. A title is its file's first line, so no more needs to be parsed."""
+@cache
+def _titles() -> dict[str, dict[str, str]]:
+    """A title is its file's first line, so no more needs to be parsed."""
     first_lines = {name: source.partition("\n")[0] for name, source in _sources().items()}
-    return {name: tomllib.loads(line)["title"][code or language()] for name, line in first_lines.items()}
+    return {name: tomllib.loads(line)["title"] for name, line in first_lines.items()}
+
+
+def lesson_titles(code: str | None = None) -> dict[str, str]:
+    """In this language, or the current one."""
+    return {name: title[code or language()] for name, title in _titles().items()}
 
 
 def in_language(text: str) -> str:

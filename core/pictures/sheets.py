@@ -38,11 +38,6 @@ USUAL_COMPONENTS = 40  # principal ones, for a remedy
 WIDEST = 20  # columns, on a sheet of drawn rows
 
 
-def shows_sheet(analysis: Analysis, view: View) -> bool:
-    """Whether pictures take the place of the plane."""
-    return view.sheet is not None and analysis.document.dataset.picture is not None
-
-
 def sheet_of(analysis: Analysis, view: View, with_rows: bool = True) -> Sheet:
     """The sheet that the view asks for, or the samples. If there can be none, it is empty and says why.
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..analysis.analysis import Analysis, analyse
+from ..analysis.analysis import Analysis, analyse, shows_sheet
 from ..analysis.document import Bounds, Document, Resampling, View
 from ..fitting.late import fitting
 from ..fitting.setting_checks import unknown_choice
 from ..fitting.spec import variants
 from ..language import _, versions
-from ..pictures.sheets import shows_sheet
 from ..progress import tracked
 from .build import other_models
 from .scene import Scene

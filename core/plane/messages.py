@@ -5,7 +5,7 @@ from __future__ import annotations
 from textwrap import shorten
 
 from ..data.conversion import cell_text
-from ..fitting.sampling import sample_each_class
+from ..fitting.late import sampling
 from ..language import _
 from .scene import Scene
 
@@ -18,7 +18,7 @@ def sampled_messages(scene: Scene) -> list[str]:
     model = scene.analysis.model
     if not (model and model.bags and scene.sample_markers):
         return []
-    samples = sample_each_class(model, max(1, MOST_MESSAGES // len(model.classes)), scene.view.sample_seed)
+    samples = sampling.sample_each_class(model, max(1, MOST_MESSAGES // len(model.classes)), scene.view.sample_seed)
     j = model.inputs.index(next(iter(model.bags)))
     lines = []
     for k, text in zip(samples.labels[:MOST_MESSAGES], samples.column(j), strict=False):

@@ -17,8 +17,8 @@ from ..data.blocks import UNLABELLED
 from ..data.columns import ClassLabel
 from ..data.dataset import Dataset
 from ..fitting.folds import NO_FOLD, groups_of
+from ..fitting.late import sampling
 from ..fitting.model import Model
-from ..fitting.sampling import sample, why_no_samples
 from ..fitting.selection import chosen_labels
 from ..fitting.typicality import NO_TYPICALITY
 from ..language import _, join_sentences
@@ -349,9 +349,9 @@ class Scene:
         """New rows from the model. The seed is fixed, so they follow it smoothly as it changes."""
         model = self.analysis.model
         view = self.view
-        if not (model and view.sample_count) or why_no_samples(model) or self.hides_answers:
+        if not (model and view.sample_count) or sampling.why_no_samples(model) or self.hides_answers:
             return None
-        return sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
+        return sampling.sample(model, self.analysis.document.dataset, view.sample_count, view.sample_seed, at_most)
 
     @cached_property
     def sample_markers(self) -> Points | None:

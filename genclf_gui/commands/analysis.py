@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from core.analysis.edits.settings import set_spec
-from core.analysis.standard_errors import has_standard_errors
 from core.language import _
 from core.plane.fisher import fisher_features
 from core.plane.principal import NO_PRINCIPAL_PLANE, has_principal_plane
 
 from ..context import WindowContext
+from ..late import standard_errors
 from .edit import no_data, no_model
 from .exporting import Exporting
 
@@ -63,7 +63,8 @@ def add_analysis_actions(context: WindowContext, exporting: Exporting) -> None:
         return without_fit()
 
     def not_logistic() -> str:
-        return "" if has_standard_errors(session.analysis.model) else _("Choose logistic regression first.")
+        model = session.analysis.model
+        return "" if model and standard_errors.has_standard_errors(model) else _("Choose logistic regression first.")
 
     def view_switch(name: str, text: str, field: str, unless: Callable[[], str], **also: object) -> None:
         def toggle() -> None:

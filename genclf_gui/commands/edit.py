@@ -28,7 +28,7 @@ from core.analysis.edits.data import (
 from core.analysis.edits.problem import with_samples
 from core.analysis.edits.settings import set_spec, use_all_features, use_features
 from core.data.blocks import UNLABELLED
-from core.fitting.sampling import why_no_samples
+from core.fitting.late import sampling
 from core.language import N_, _
 from core.notices import Notice
 from core.plane.fisher import FisherPlane
@@ -70,7 +70,7 @@ def cannot_sample(session: Session) -> str:
     model = session.analysis.model
     if model is None:
         return session.analysis.why_no_model.message
-    reason = why_no_samples(model)
+    reason = sampling.why_no_samples(model)
     return reason.message if reason else ""
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction
 
+from core.analysis.analysis import shows_sheet
 from core.analysis.document import FigureStyle, Layer, ReportForm, ReportSection
 from core.content.charts import Chart
 from core.content.pages import Results
@@ -27,7 +28,6 @@ from core.files.spreadsheet import point_rows
 from core.fitting.sampling import sample_notices
 from core.language import N_, _
 from core.notices import Refusal
-from core.pictures.sheets import shows_sheet
 from core.plane import sweeps
 from core.plane.gallery import chosen_models
 from core.plane.scene import Scene

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
-from ...analysis.analysis import Analysis, analyse
+from ...analysis.analysis import Analysis, analyse, shows_sheet
 from ...analysis.document import Document, FigureStyle, LessonStep, Notes, Prediction, View
 from ...analysis.permutation import permutation_test
 from ...content.elements import Content, Formula, Grid, Heading, Paragraph
@@ -30,7 +30,7 @@ from ...explanations.pages.working import derivation
 from ...fitting.em import em_steps
 from ...language import N_, _
 from ...notices import Notice, Refusal
-from ...pictures.sheets import sheet_of, shows_sheet
+from ...pictures.sheets import sheet_of
 from ...plane.build import build_scene
 from ...plane.em_progress import progress_at_each
 from ...plane.messages import sampled_messages

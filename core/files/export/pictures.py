@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...analysis.analysis import shows_sheet
 from ...analysis.document import FigureStyle
 from ...content.charts import Chart
 from ...notices import Notice
-from ...pictures.sheets import sheet_of, shows_sheet
+from ...pictures.sheets import sheet_of
 from ...plane.gallery import gallery, shows_side_by_side
 from ...plane.scene import Scene
 from ...plane.sweeps import Sweep

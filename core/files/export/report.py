@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
+from ...analysis.analysis import shows_sheet
 from ...analysis.document import ReportForm, ReportSection, Scheme, View
 from ...analysis.evaluation.metrics import Metrics
 from ...analysis.evaluation.predictions import Predictions, answer_notices
@@ -40,7 +41,7 @@ from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
 from ...language import N_, _
 from ...notices import Notice, Refusal, Remedy, about
-from ...pictures.sheets import sheet_of, shows_sheet
+from ...pictures.sheets import sheet_of
 from ...plane.build import build_scene
 from ...plane.probing import probed
 from ...plane.scene import Scene

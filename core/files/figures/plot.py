@@ -13,10 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from ...analysis.analysis import shows_sheet
 from ...content.charts import Chart
 from ...language import join_sentences
 from ...notices import Notice
-from ...pictures.sheets import sheet_of, shows_sheet
+from ...pictures.sheets import sheet_of
 from ...plane.captions import no_map
 from ...plane.colours import unpacked
 from ...plane.fisher import FisherPlane
