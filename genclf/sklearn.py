@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -20,20 +19,20 @@ except ImportError as error:
         "pip install 'genclf[sklearn]', or pip install --upgrade scikit-learn"
     ) from error
 
-from . import Dataset, Model, ModelSpec
+from . import Dataset, Model
 
 if TYPE_CHECKING:
     from core.api import estimator
 else:
     from ._core.api import estimator
 
-_PARAMETERS = [field.name for field in fields(ModelSpec)]
+_PARAMETERS = estimator.PARAMETERS
 # scikit-learn takes any estimator with an attribute `transform` for a transformer, so that parameter has a private one.
 _ATTRIBUTES = {"transform": "_transform"}
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Any of genclf's models. Its parameters are the fields of `ModelSpec`; None means that one is not given.
+    """Any of genclf's models. Its parameters are the keywords of `ModelSpec`; None means that one is not given.
 
     The options of a model from outside the package go in `extra`, as in `extra={"width": 2}`.
 

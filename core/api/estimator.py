@@ -1,6 +1,7 @@
 """What `genclf.sklearn.Classifier` needs of a model, apart from scikit-learn itself."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,14 @@ from ..fitting.spec import ModelSpec
 from ..language import N_
 from ..models.classifier import Classifier
 from ..models.decision import NO_ANSWER
+from ..models.options import Preset
+from ..models.registry import declared_options
 from ..notices import Refusal, warn
 from .model import unused_notices
+
+# A preset, such as `counting`, is a keyword of `ModelSpec` but no field of it.
+_PRESETS = [name for name, option in declared_options().items() if isinstance(option, Preset)]
+PARAMETERS = [field.name for field in fields(ModelSpec)] + _PRESETS
 
 
 def declared_model(name: object) -> type[Classifier]:
@@ -38,7 +45,7 @@ def spec_from(parameters: Mapping[str, Any], data: Dataset) -> ModelSpec:
     for name in ("priors", "costs"):
         if isinstance(settings.get(name), list | tuple | np.ndarray):
             settings[name] = _by_class(name, settings[name], classes)
-    losses = ModelSpec(loss=settings.get("loss"))
+    losses = ModelSpec(loss=settings.get("loss"), notation=settings.get("notation"))
     if isinstance(losses.loss, tuple):
         settings["loss"] = losses_by_name(losses, classes)
     return ModelSpec(**settings)

@@ -26,8 +26,8 @@ def test_every_model_passes_scikit_learns_checks(name):
     check_dataframe_column_names_consistency("Classifier", Classifier(name))
 
 
-def test_the_parameters_are_the_fields_of_the_settings():
-    assert set(Classifier().get_params()) == {field.name for field in fields(ModelSpec)}
+def test_the_parameters_are_the_keywords_of_the_settings():
+    assert set(Classifier().get_params()) == {field.name for field in fields(ModelSpec)} | {"counting"}
     with pytest.raises(TypeError, match="sharred"):
         Classifier(sharred=True)
 
@@ -48,6 +48,19 @@ def test_categories_that_are_numbers_give_scikit_learns_posteriors():
     ours, expected = Classifier("naive-bayes").fit(frame, y), CategoricalNB().fit(codes, y).predict_proba(codes)
     assert_allclose(ours.predict_proba(frame), expected)
     assert_allclose(ours.predict_proba(codes + 1), expected)
+
+
+def test_laplaces_correction_smooths_the_priors_too():
+    ours = Classifier("naive-bayes", counting="laplace").fit([["r"], ["r"], ["g"], ["g"]], list("aaab"))
+    a, b = 4 / 6 * 3 / 5, 2 / 6 * 1 / 3
+    assert_allclose(ours.predict_proba([["r"]]), [[a / (a + b), b / (a + b)]])
+
+
+def test_a_loss_table_is_read_in_the_direction_of_its_notation():
+    X, y = [[0], [1], [2], [2], [3], [4]], list("aaabbb")  # at 2, each posterior is 1/2
+    loss = [[0, 6], [1, 0]]
+    assert_allclose(Classifier(loss=loss).fit(X, y).risk([[2]]), [[0.5, 3]])
+    assert_allclose(Classifier(loss=loss, notation="dhs").fit(X, y).risk([[2]]), [[3, 0.5]])
 
 
 def test_only_the_regressions_have_no_probabilities():
