@@ -40,17 +40,9 @@ def _on_a_line(model: Model) -> Gaussian | None:
 def two_with_one_sigma(model: Model) -> Gaussian | None:
     """The classifier, if it is of two different Gaussians that share Σ, and neither is ruled out."""
     gaussian = model.classifier
-    if not isinstance(gaussian, Gaussian) or len(gaussian.priors) != 2 or not gaussian.priors.all():
-        return None
-    if not gaussian.covariance(0).equals(gaussian.covariance(1)) or not separation(gaussian):
-        return None
-    return gaussian
-
-
-def separation(gaussian: Gaussian) -> float:
-    """Δ, the Mahalanobis distance between the two means."""
-    gap = gaussian.means[[0]] - gaussian.means[[1]]
-    return math.sqrt(gaussian.covariance(0).squared_distances(gap)[0])
+    if isinstance(gaussian, Gaussian) and gaussian.separation and gaussian.priors.all():
+        return gaussian
+    return None
 
 
 def standard_scores(delta: float, prior_odds: float) -> tuple[float, float]:
@@ -71,7 +63,7 @@ def _looked_up(model: Model) -> list[tuple[float, float]]:
     """Each u that is looked up, after the prior that weights its Φ."""
     pair = two_with_one_sigma(model)
     if pair:
-        scores = standard_scores(separation(pair), float(pair.log_priors[0] - pair.log_priors[1]))
+        scores = standard_scores(pair.separation, float(pair.log_priors[0] - pair.log_priors[1]))
         return list(zip(pair.priors.tolist(), scores, strict=True))
     line = _on_a_line(model)
     if line is None or not isinstance(model, ProblemModel):

@@ -21,7 +21,7 @@ from ..models.quadratic import Quadratic
 from ..notices import Refusal
 from .answers import loss_table, normals, pair_of, point, position, posteriors, right_answer
 from .boundaries import boundary, coefficients
-from .error_rates import separation, standard_scores, two_with_one_sigma
+from .error_rates import standard_scores, two_with_one_sigma
 
 Slips = Iterator[tuple[str, Floats | float]]
 
@@ -208,7 +208,7 @@ def _error(question: Question, model: Model, error: Floats) -> Slips:
     def missed(delta: float) -> Floats:
         return np.array([normal_cdf(u) for u in standard_scores(delta, prior_odds)])
 
-    delta = separation(gaussian)
+    delta = gaussian.separation
     distance = float(np.linalg.norm(gaussian.means[0] - gaussian.means[1]))
     yield _("That leaves out the priors. Φ(−Δ/2) is the error only if they are equal."), normal_cdf(-delta / 2)
     yield _("That adds the classes' errors as they are. Weight each by its prior."), missed(delta).sum()

@@ -20,7 +20,7 @@ from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.overlap import ACCURACY, Region, normal_cdf
 from ..fitting.problems.ratio import Bhattacharyya, bhattacharyya
 from ..language import _, join_sentences
-from ..models.densities.normal import Normal
+from ..models.gaussian import Gaussian
 from .arithmetic import add_up, as_term, bracket_negative, equal, explain, times
 from .fractions import is_short
 from .notation import SIGMA, Notation
@@ -193,10 +193,8 @@ def _mass(low: float | None, high: float | None) -> list[Term]:
 
 def separation(model: ProblemModel) -> float:
     """Δ, the Mahalanobis distance between two Gaussians with one Σ. It is 0 for any other problem."""
-    first, second, *others = model.given_bayes.densities
-    if others or not (isinstance(first, Normal) and isinstance(second, Normal) and model.problem.shared):
-        return 0.0
-    return math.sqrt(first.covariance.squared_distances((first.mean - second.mean)[None])[0])
+    bayes = model.given_bayes
+    return bayes.separation if isinstance(bayes, Gaussian) else 0.0
 
 
 def _distance_form(subject: Subject, sigma: Symbol = SIGMA) -> list[Term]:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .figures import plot as figure_plot
     from .figures import rendering as figure_rendering
     from .figures import sheet as figure_sheet
-    from .saved import model as saved_model
     from .saved import problem as saved_problem
     from .saved import project as saved_project
     from .saved import structs as saved_structs
@@ -30,7 +29,6 @@ else:
     figure_plot = LateModule(".figures.plot", __package__)
     figure_rendering = LateModule(".figures.rendering", __package__)
     figure_sheet = LateModule(".figures.sheet", __package__)
-    saved_model = LateModule(".saved.model", __package__)
     saved_problem = LateModule(".saved.problem", __package__)
     saved_project = LateModule(".saved.project", __package__)
     saved_structs = LateModule(".saved.structs", __package__)

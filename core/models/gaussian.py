@@ -130,6 +130,14 @@ class Gaussian(GaussianModel):
             return first
         return None
 
+    @cached_property
+    def separation(self) -> float:
+        """Δ, the Mahalanobis distance between the means of two classes with one Σ. It is 0 for any other classes."""
+        if len(self.densities) != 2 or not self.covariance(0).equals(self.covariance(1)):
+            return 0.0
+        gap = self.means[[0]] - self.means[[1]]
+        return float(np.sqrt(self.covariance(0).squared_distances(gap)[0]))
+
     def marginal(self, columns: Sequence[int]) -> Self:
         """A normal's marginal keeps these features' entries of μ and Σ."""
         K, D = self.means.shape

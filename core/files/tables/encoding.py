@@ -50,15 +50,6 @@ def _telling_part(content: bytes) -> bytes:
     return content[max(0, ascii_part.end() - 20) :]
 
 
-def decode_text(content: bytes, given: str | None) -> tuple[str, list[Notice]]:
-    """The whole text, without a byte order mark."""
-    encoding, notices = choose_encoding(content, given)
-    try:
-        return content.decode(encoding).removeprefix("\ufeff"), notices
-    except (UnicodeError, LookupError) as error:
-        raise encoding_refusal(encoding) from error
-
-
 def encoding_refusal(encoding: str | None) -> Refusal:
     wording = N_("It cannot be read as {encoding}. Choose another encoding (--encoding).")
     return Refusal("encoding", wording, encoding=encoding)

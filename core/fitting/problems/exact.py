@@ -23,7 +23,7 @@ from ...models.densities.categorical import Categorical
 from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...models.gaussian_settings import DDOF, pooling_of
-from ...notices import Notice, Refusal
+from ...notices import Refusal
 from ..factors import Factor
 from ..model import Model
 from ..prepare import prepare
@@ -260,23 +260,6 @@ def _of_rows(model: Model, dataset: Dataset) -> ExactModel:
         else:
             tables |= _tables(factor)
     return ExactModel(priors, gaussians, tables)
-
-
-def exact_gaussians(model: Model, dataset: Dataset) -> ExactGaussians | None:
-    """None unless every feature is Gaussian, and where `why_not_exact` has a reason."""
-    try:
-        exact = exact_model(model, dataset)
-    except Refusal:
-        return None
-    return None if exact.tables else exact.gaussians
-
-
-def why_not_exact(model: Model, dataset: Dataset) -> Notice | None:
-    try:
-        exact_model(model, dataset)
-    except Refusal as refusal:
-        return refusal.notice
-    return None
 
 
 def has_exact_form(model: Model) -> bool:

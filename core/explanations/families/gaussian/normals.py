@@ -106,11 +106,6 @@ class Normals:
     def determinant(self, k: int) -> Fraction | Exp:
         return Exp(self.gaussian.covariance(k).log_determinant)
 
-    def squared_separation(self) -> Fraction | float:
-        """(μ_1 − μ_2)ᵀ Σ⁻¹ (μ_1 − μ_2), for two classes with one Σ."""
-        gap = self.gaussian.means[0] - self.gaussian.means[1]
-        return float(self.gaussian.covariance(0).squared_distances(gap[None])[0])
-
     def without_noise(self, square: Values) -> Values:
         return clean_matrix(square)
 
@@ -190,9 +185,6 @@ class NormalsInFractions(Normals):
 
     def determinant(self, k: int) -> Fraction:
         return Fraction(self.exact.determinants[k])
-
-    def squared_separation(self) -> Fraction:
-        return self.exact.squared_distance(1, self.mean(0))
 
     def without_noise(self, square: Values) -> Values:
         return square

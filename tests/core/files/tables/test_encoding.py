@@ -3,7 +3,7 @@
 import pytest
 
 from core import Refusal
-from core.files.tables.encoding import decode_text
+from core.files.tables.encoding import choose_encoding
 
 
 def table(header, first, second, rows=24):
@@ -25,7 +25,9 @@ def table(header, first, second, rows=24):
     ids=lambda value: value[:9],
 )
 def test_text_comes_back_as_it_was_written(encoding, text):
-    assert decode_text(text.encode(encoding), None)[0] == text
+    content = text.encode(encoding)
+    chosen, _notices = choose_encoding(content, None)
+    assert content.decode(chosen) == text
 
 
 @pytest.mark.parametrize(
@@ -33,5 +35,5 @@ def test_text_comes_back_as_it_was_written(encoding, text):
 )
 def test_the_user_is_asked_where_the_bytes_do_not_tell(encoding, text):
     with pytest.raises(Refusal, match=f"not clear.*{encoding}"):
-        decode_text(text.encode(encoding), None)
-    assert decode_text(text.encode(encoding), encoding) == (text, [])
+        choose_encoding(text.encode(encoding), None)
+    assert choose_encoding(text.encode(encoding), encoding) == (encoding, [])

@@ -5,8 +5,8 @@ from fractions import Fraction as Q
 import numpy as np
 import pytest
 
-from core import Dataset, ModelSpec, fit
-from core.fitting.problems.exact import exact_gaussians, exact_model, why_not_exact
+from core import Dataset, ModelSpec, Refusal, fit
+from core.fitting.problems.exact import exact_model
 from core.fitting.problems.model import given_model
 from core.fitting.problems.problem import GivenClass, GivenGaussian, GivenProblem
 
@@ -20,7 +20,7 @@ SPECS = [
 
 
 def test_the_six_points_give_the_hand_calculation():
-    exact = exact_gaussians(fit(SIX), SIX)
+    exact = exact_model(fit(SIX), SIX).gaussians
     z = exact.log_odds(0, 1)
     assert exact.covariances[0].tolist() == [[Q(2, 9), 0], [0, Q(2, 9)]]
     assert (z.A, z.w.tolist(), str(z.b)) == (None, [9, Q(-3, 2)], "-9/4")
@@ -30,7 +30,7 @@ def test_given_gaussians_give_the_parabola_of_duda_hart_and_stork():
     first = GivenClass("1", Q(1, 2), GivenGaussian((Q(3), Q(6)), ((Q(1, 2), Q(0)), (Q(0), Q(2)))))
     second = GivenClass("2", Q(1, 2), GivenGaussian((Q(3), Q(-2)), ((Q(2), Q(0)), (Q(0), Q(2)))))
     problem = GivenProblem(("x1", "x2"), (first, second))
-    z = exact_gaussians(given_model(problem, ModelSpec()), problem.dataset()).log_odds(0, 1)
+    z = exact_model(given_model(problem, ModelSpec()), problem.dataset()).gaussians.log_odds(0, 1)
     # x2 = 3.514 − 1.125 x1 + 0.1875 x1²
     assert [-z.w[0] / z.w[1], -z.A[0, 0] / z.w[1]] == [Q(-9, 8), Q(3, 16)]
     assert -float(z.b) / z.w[1] == pytest.approx(3.514, abs=5e-4)
@@ -44,7 +44,7 @@ def test_the_fractions_equal_the_decimals_even_for_flat_classes(settings, estima
     rows[1, 0] = rows[0, 0]
     dataset = Dataset.from_arrays(rows, list(labels))
     model = fit(dataset, ModelSpec(estimator=estimator, **settings))
-    exact = exact_gaussians(model, dataset)
+    exact = exact_model(model, dataset).gaussians
     z, expected = exact.log_odds(0, 2), model.contrast(0, 2)
     assert all(isinstance(value, Q) for value in (*exact.covariances.flat, *exact.priors, *z.w))
     sigmas = [normal.covariance.matrix for normal in model.factors[0].densities]
@@ -60,11 +60,13 @@ def test_counted_columns_have_laplaces_fractions():
 
 def test_a_model_without_fractions_says_why():
     model = fit(SIX, ModelSpec(model="logistic"))
-    assert exact_gaussians(model, SIX) is None
-    assert "Only Gaussians" in why_not_exact(model, SIX).message
+    with pytest.raises(Refusal, match="Only Gaussians"):
+        exact_model(model, SIX)
 
 
 @pytest.mark.parametrize("settings", [{"priors": {"A": 1e-300, "B": 1}}, {"priors": "smoothed", "alpha": 1e-200}])
 def test_fractions_of_hundreds_of_digits_are_refused(settings):
     dataset = SIX.select([0, 1]).appended(np.array([[3.0, 3.0]]), np.array([0]))
-    assert "too many digits" in why_not_exact(fit(dataset, ModelSpec(**settings)), dataset).message
+    model = fit(dataset, ModelSpec(**settings))
+    with pytest.raises(Refusal, match="too many digits"):
+        exact_model(model, dataset)
