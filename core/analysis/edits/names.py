@@ -6,6 +6,7 @@ or removed, and carries the change into the settings, the truth, the test rows, 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -134,6 +135,8 @@ class NameChange:
         question = replace(question, of=of, against=against)
         if question.kind == "decision":  # whose answer is a class
             question = replace(question, answer=_rename_all(question.answer, self.classes))
+        if question.kind == "boundary":  # whose answer is an equation in the features
+            question = replace(question, answer=tuple(map(self._equation, question.answer)))
         if not question.at:
             return question
         point = self.point(dict(question.at))
@@ -144,6 +147,20 @@ class NameChange:
         old_columns = _rename_all(self.before.names, self.columns)
         point |= {name: 0.0 for name in self.after.names if name not in old_columns}
         return replace(question, at=tuple(point.items()))
+
+    def _equation(self, typed: str) -> str:
+        """Only a name that starts with a letter can stand in an equation, where its case does not matter."""
+        new_names = {old.lower(): new for old, new in self.columns.items() if new and old[:1].isalpha()}
+        if not new_names:
+            return typed
+
+        def rename(found: re.Match[str]) -> str:
+            new = new_names.get(found[0].lower(), found[0])
+            return new if new[:1].isalpha() else f"x{self.after.names.index(new) + 1}"
+
+        names = [name for name in self.before.names if name[:1].isalpha()]
+        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.sub(f"(?<![a-z])(?:{longest_first})(?![a-z0-9_₀-₉])", rename, typed, flags=re.IGNORECASE)
 
     def point(self, point: Mapping[str, float]) -> dict[str, float]:
         """A category's value is its level's position. One that was removed is left out."""

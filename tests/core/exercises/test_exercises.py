@@ -13,7 +13,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from core import Refusal
 from core.analysis.analysis import analyse
 from core.analysis.document import LessonStep, Notes, View
-from core.analysis.edits.problem import problem_document
+from core.analysis.edits.problem import problem_document, rename_feature
 from core.analysis.edits.settings import set_spec
 from core.api.exercises import ExerciseSheet, make_exercise, new_exercise
 from core.api.problems import make_problem
@@ -190,6 +190,17 @@ TWO_THRESHOLDS = (["1/2", "1/2"], [[0], [0]], [[[1]], [[4]]])
 def test_a_boundary_in_any_form_and_an_error_from_a_table_are_marked(problem, number, answer, verdict, words):
     mark = exercise_on(*problem).check(number, answer)
     assert (mark.verdict, words in mark.message) == (verdict, True), mark
+
+
+def test_a_typed_boundary_follows_a_feature_that_is_renamed():
+    document = rename_feature(exercise_on(*PLANE)._analysis.document, 0, "n")
+    question = replace(document.exercise.questions[0], answer=("2N + x2 = 6 + ln 2",))
+    document = replace(document, exercise=replace(document.exercise, questions=(question,)))
+    for name, written in (("身高", "2身高"), ("3rd", "2x1")):
+        renamed = rename_feature(document, 0, name)
+        (answer,) = renamed.exercise.questions[0].answer
+        assert answer == f"{written} + x2 = 6 + ln 2"
+        assert ExerciseSheet(analyse(renamed), View()).check(1, answer).right
 
 
 def test_losses_move_the_boundary_that_is_asked_for():
