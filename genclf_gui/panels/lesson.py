@@ -209,7 +209,7 @@ class LessonCard(SessionView):
     def _start_sequel(self) -> None:
         notes = self.session.document.notes
         if notes:
-            self._forget_edits(self._is_as_bundled(notes))
+            self._forget_edits(self._has_nothing_to_lose(notes))
             self.context.lesson_wanted.emit(f"lesson:{notes.sequel}")
 
     def _forward(self) -> None:
@@ -239,7 +239,7 @@ class LessonCard(SessionView):
     def _set_up(self, notes: Notes, state: LessonStep, at: int) -> bool:
         """False if that is refused, as it is while an exercise has open questions."""
         session = self.session
-        as_bundled = self._is_as_bundled(notes)
+        nothing_to_lose = self._has_nothing_to_lose(notes)
         dataset = session.document.dataset
         self._changing = True  # the state in between is of neither step
         try:
@@ -249,7 +249,7 @@ class LessonCard(SessionView):
                 session.apply(_("Lesson step"), lambda document: take_step(document, state))
                 if session.message and session.failed:
                     return False
-                self._forget_edits(as_bundled)
+                self._forget_edits(nothing_to_lose)
             view = replace(state.view, figure=session.view.figure) if state.view else session.view
             selected = min(view.selected, len(session.document.dataset.classes) - 1)
             view = replace(view, step=at, selected=selected)
@@ -264,17 +264,17 @@ class LessonCard(SessionView):
             self._changing = False
         return True
 
-    def _is_as_bundled(self, notes: Notes) -> bool:
-        """Whether one click could bring back all of it: the student has neither added points nor written notes."""
+    def _has_nothing_to_lose(self, notes: Notes) -> bool:
+        """Whether the work is as it was saved, or is one of our lessons with no points added and no notes written."""
         session = self.session
-        if not session.bundled:
-            return False
         if not session.modified:
             return True
+        if not session.bundled:
+            return False
         dataset = session.document.dataset
         has_lessons_data = any(step.start and dataset in (step.data, step.start.data) for step in notes.steps)
         return has_lessons_data and notes is session.loaded_notes
 
-    def _forget_edits(self, as_bundled: bool) -> None:
-        if as_bundled:
+    def _forget_edits(self, nothing_to_lose: bool) -> None:
+        if nothing_to_lose:
             self.session.set_saved(True)
