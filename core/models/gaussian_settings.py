@@ -47,7 +47,8 @@ DIMENSIONS = Number(
     advanced=True,
     applies=lambda spec: spec.covariance == "full" and pooling_of(spec) == 1,
 )
-ESTIMATOR = Choice("estimator", "Estimator", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
+# Its title names what it estimates, since the priors have a rule of their own.
+ESTIMATOR = Choice("estimator", "μ and Σ", "ml", choices={"ml": "Maximum likelihood", "unbiased": "Unbiased"})
 GAUSSIAN_ESTIMATOR = replace(ESTIMATOR, choices={**ESTIMATOR.choices, "predictive": "Predictive"})  # see predictive.py
 DDOF = {"ml": 0, "unbiased": 1}  # each estimator divides a class's scatter by n − ddof
 BY_HAND = Option("by_hand", "", {}, by="class")  # a mean and a covariance, which are dragged on the canvas

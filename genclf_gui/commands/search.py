@@ -48,6 +48,7 @@ KEYWORDS = {
     "keys": N_("keyboard shortcuts"),
     "recolour-class": N_("color"),
     "new-problem": N_("homework"),
+    "estimator": N_("Estimator of the means and covariances"),
     "losses": N_("risk, reject option, loss matrix, typicality or none of these"),
     "tool:brush": N_("Size of the brush and the eraser"),
     COSTS.name: N_("Threshold"),
