@@ -68,7 +68,7 @@ def _class_errors(model: ProblemModel) -> Content:
     words = [_("A class's error is the probability that another class is decided for it.")]
     if found.accuracy:
         words.append(_("They are integrated to within {accuracy}.").format(accuracy=setting(found.accuracy, 1)))
-    if model.problem.has_mixtures and (model.spec.minimax or model.spec.sensitivity):
+    if model.problem.has_mixtures and len(model.inputs) > 1 and (model.spec.minimax or model.spec.sensitivity):
         words.append(_("With a mixture the threshold is approximate, so the rule's condition holds to about 0.001."))
     if model.spec.none_below:
         words.append(_("Answers of “none of these” are not taken into account."))

@@ -18,7 +18,6 @@ from ...models.classifier import Classifier
 from ...models.covariance import Covariance
 from ...models.decision import Decision
 from ...models.densities.categorical import Categorical
-from ...models.densities.mixture import Mixture
 from ...models.densities.normal import Normal
 from ...models.gaussian import Gaussian
 from ...models.mixture import GaussianMixture
@@ -30,6 +29,7 @@ from ..spec import ModelSpec
 from ..steps.discretise import Discretise, Outcomes
 from ..steps.pipeline import Pipeline
 from .checks import check_problem
+from .overlap import as_mixture
 from .problem import GivenProblem
 from .rules import RULE_SETTINGS, Rule, rule_of
 
@@ -84,8 +84,6 @@ def given_model(problem: GivenProblem, spec: ModelSpec) -> ProblemModel:
     check_problem(problem)
     dataset = problem.dataset()
     names = problem.class_names
-    spec = with_named_losses(spec, dataset)
-    check_losses(spec, names)
     spec = with_named_losses(decision_settings(spec), dataset)
     check_losses(spec, names)
     spec = spec.changed(priors=dict(zip(names, map(float, problem.priors), strict=True)))
@@ -136,11 +134,8 @@ def gaussian_classifier(problem: GivenProblem) -> Gaussian:
 
 
 def _mixture_classifier(problem: GivenProblem) -> GaussianMixture:
-    mixtures = []
-    for given in problem.classes:
-        weights, normals = zip(*given.gaussian.density().components(), strict=True)
-        mixtures.append(Mixture(np.array(weights), normals))
-    return GaussianMixture(np.array(problem.priors, float), tuple(mixtures))
+    mixtures = tuple(as_mixture(given.gaussian.density()) for given in problem.classes)
+    return GaussianMixture(np.array(problem.priors, float), mixtures)
 
 
 def _naive_bayes_classifier(problem: GivenProblem) -> NaiveBayes:

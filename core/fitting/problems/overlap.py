@@ -5,7 +5,7 @@ error = 1 − ∫ max_k P(C_k) p(x | C_k) dx
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, count, pairwise
@@ -29,6 +29,7 @@ REPEATS = 12  # shifted copies of the points, whose disagreement measures the ac
 BATCH = 1024  # points of each copy
 MOST_BATCHES = 1024
 REACH = 40  # standard deviations from a mean, beyond which no threshold is sought by bisection
+ZOOMS = 7  # each by a factor of ten, on a place where a thin region may lie
 RULED_OUT = -1e300  # stands for the log of a prior of 0, which would make products undefined
 GENERATOR = 17797  # of a Korobov lattice
 
@@ -54,6 +55,11 @@ def component_counts(bayes: Bayes) -> list[int]:
 def weighted_normals(density: Density) -> Sequence[tuple[float, Normal]]:
     assert isinstance(density, Normal | Mixture)
     return density.components()
+
+
+def as_mixture(density: Density) -> Mixture:
+    weights, normals = zip(*weighted_normals(density), strict=True)
+    return Mixture(np.array(weights), normals)
 
 
 def _normals(bayes: Bayes) -> list[Normal]:
@@ -130,10 +136,43 @@ def _thresholds_by_bisection(line: Bayes, decision: Decision) -> list[float]:
     grid = np.unique([*around_means.ravel(), *crossings(components)])
 
     def decide(_lines: Integers, xs: Floats) -> Integers:
-        batches = np.array_split(xs[:, None], len(xs) // 2**14 + 1)
-        return np.concatenate([decision.choose(line.scores(batch).T) for batch in batches])
+        return np.concatenate([decision.choose(scores) for scores in _scores_in_batches(line, xs)])
 
+    grid = np.union1d(grid, _closest_calls(line, decision, grid))
     return changes_between(grid[None], decide, halvings=50).places.tolist()
+
+
+def _scores_in_batches(line: Bayes, xs: Floats) -> Iterator[Floats]:
+    for batch in np.array_split(xs[:, None], len(xs) // 2**14 + 1):
+        yield line.scores(batch).T
+
+
+def _closest_calls(line: Bayes, decision: Decision, grid: Floats) -> Floats:
+    """Where a decision comes nearest to losing its lead. A region too thin for the grid can only lie there."""
+
+    def risks_at(xs: Floats) -> Floats:
+        """(N, actions), each row up to a factor."""
+        batches = [np.exp(scores - scores.max(axis=0)).T @ decision.regrets for scores in _scores_in_batches(line, xs)]
+        return np.concatenate(batches)
+
+    def closeness(risks: Floats, chosen: Integers) -> Floats:
+        """The chosen action's risk, over the least of the others'."""
+        is_chosen = np.arange(risks.shape[1]) == chosen[:, None]
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(risks[is_chosen] / np.where(is_chosen, inf, risks).min(axis=1))
+
+    risks = risks_at(grid)
+    chosen = risks.argmin(axis=1)
+    close = closeness(risks, chosen)
+    peaks = 1 + np.flatnonzero((close[1:-1] > np.maximum(close[:-2], 0.5)) & (close[1:-1] >= close[2:]))
+    places = grid[peaks]
+    reach = np.maximum(places - grid[peaks - 1], grid[peaks + 1] - places)
+    steps = np.linspace(-1, 1, 21)
+    for zoom in range(ZOOMS if len(peaks) else 0):
+        tried = places[:, None] + np.outer(reach / 10**zoom, steps)
+        close = closeness(risks_at(tried.ravel()), chosen[peaks].repeat(len(steps)))
+        places = tried[np.arange(len(peaks)), close.reshape(tried.shape).argmax(axis=1)]
+    return places
 
 
 class Changes(NamedTuple):

@@ -10,7 +10,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from math import exp, sqrt
 from typing import NamedTuple
 
@@ -19,14 +19,17 @@ import numpy as np
 from ...arrays import Floats
 from ...libraries import scipy_optimize
 from ...models.covariance import Covariance
+from ...models.decision import Decision
 from ...models.densities.density import Density
 from ...models.densities.normal import Normal
+from ...models.mixture import GaussianMixture
 from ...progress import tracked
-from .overlap import standard_points
+from .overlap import as_mixture, decision_regions, region_shares, standard_points
 from .problem import GivenClass, GivenProblem
 from .quadratic_form import QuadraticForm
 
 REACH = 60  # standard deviations of ℓ, within which a threshold is sought
+LARGEST_LOG_ODDS = 1400  # a decision holds e^(±z/2), which must be finite
 CURVE_POINTS = 60  # of the ROC curve, for each class
 MIXTURE_BATCHES = 3  # of the points that stand for a component of a mixture
 SAME_RATIO = 1e-10  # values of ℓ that are this close differ only by rounding
@@ -134,6 +137,35 @@ class SteppedRatio:
         return 1 + float(heights @ np.diff(self.false_alarms))
 
 
+@dataclass(frozen=True, eq=False)
+class LineRatio(SteppedRatio):
+    """Of mixtures on a line. The steps only stand for ℓ, but the errors of any one threshold can be found exactly."""
+
+    line: GaussianMixture  # with equal priors, so that its log odds are ℓ
+
+    def cut(self, level: float) -> Cut:
+        regions = decision_regions(self.line, Decision(np.exp([-level / 2, level / 2])))
+        positive, negative = region_shares(self.line, regions)
+        is_found = np.array([region.choice == 0 for region in regions])
+        return Cut(level, Errors(float(positive[~is_found].sum()), float(negative[is_found].sum())))
+
+    def cuts_around(self, balance: Balance) -> list[Cut]:
+        """The one threshold at which the balance is 0. It is sought ever further from where the steps put it."""
+        rough = super().cuts_around(balance)
+        if len(self.levels) <= 2:  # ℓ is the same everywhere
+            return rough
+
+        @cache
+        def balance_at(level: float) -> float:
+            return balance(self.cut(level).errors)
+
+        for reach in (0.01, 0.1, 1, 10, 100, np.inf):
+            low, high = np.clip([rough[0].level - reach, rough[0].level + reach], -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
+            if balance_at(low) <= 0 <= balance_at(high):
+                return [self.cut(scipy_optimize.brentq(balance_at, low, high, xtol=1e-13, disp=False))]
+        return [Cut(np.inf, rough[0].errors)]  # no threshold that can be computed with
+
+
 @lru_cache(maxsize=4)
 def likelihood_ratio(positive: GivenClass, negative: GivenClass) -> SmoothRatio | SteppedRatio:
     if positive.probabilities:
@@ -144,7 +176,11 @@ def likelihood_ratio(positive: GivenClass, negative: GivenClass) -> SmoothRatio 
     second = negative.gaussian.density()
     if isinstance(first, Normal) and isinstance(second, Normal):
         return SmoothRatio(*(QuadraticForm.log_ratio(first, second, within) for within in (first, second)))
-    return _ratio_of_mixtures(first, second)
+    steps = _ratio_of_mixtures(first, second)
+    if len(positive.mean) > 1:
+        return steps
+    line = GaussianMixture(np.full(2, 0.5), (as_mixture(first), as_mixture(second)))
+    return LineRatio(steps.levels, steps.missed, steps.false_alarms, line)
 
 
 def _ratio_of_tables(positive: GivenClass, negative: GivenClass) -> SteppedRatio:

@@ -20,11 +20,10 @@ from ..losses import decision_of, positive_among
 from ..sensitivity import NO_POSITIVE, level_of
 from ..spec import ModelSpec
 from .problem import GivenProblem
-from .ratio import Balance, Cut, Errors, likelihood_ratio
+from .ratio import LARGEST_LOG_ODDS, Balance, Cut, Errors, likelihood_ratio
 
 RULE_SETTINGS = ("threshold", "sensitivity", "minimax")  # each sets a rule
 NEEDS_PRIORS = N_("A threshold, a sensitivity or minimax needs both priors to be above 0.")
-LARGEST_LOG_ODDS = 1400  # a decision holds e^(±z/2), which must be finite
 SMALLEST_STEP = 1e-4  # of an error, under which randomising is not worth a mention
 
 
@@ -172,10 +171,12 @@ def _risk_gap(losses: Floats) -> Balance:
             "either right decision."
         )
         raise _refusal(wording)
+    miss, false_alarm = regrets_of(losses)
 
     def gap(errors: Errors) -> float:
-        positive, negative = conditional_risks(losses, errors)
-        return (positive - negative) / float(np.ptp(losses))
+        """The errors are compared by themselves, as tiny ones would be rounded away beside the diagonal."""
+        of_mistakes = miss * errors.missed - false_alarm * errors.false_alarms
+        return float((losses[0, 0] - losses[1, 1] + of_mistakes) / np.ptp(losses))
 
     return gap
 

@@ -173,7 +173,19 @@ def test_a_mixture_has_the_errors_of_its_components_in_any_dimension():
     for problem in (two_bumps(), two_bumps(5, 5)):
         assert errors_of(problem) == pytest.approx(expected, abs=1e-8)
         assert bayes_error(problem) == pytest.approx(np.mean(expected), abs=0.0005)
-    assert errors_of(two_bumps(), positive="c1", sensitivity=0.9)[1] == pytest.approx(0.1, abs=1e-4)
+
+
+def test_a_rule_holds_exactly_for_a_mixture_of_one_feature():
+    assert np.ptp(errors_of(two_bumps(), minimax=True)) < 1e-10
+    for missed in (0.1, 1e-5):  # the latter is a stretch about 0.002 wide, between the bumps
+        model = fit(two_bumps(), ModelSpec(positive="c1", sensitivity=1 - missed))
+        ends = np.array(thresholds(model))
+        assert np.ptp(PHI(ends + 3)) / 3 + 2 * np.ptp(PHI(ends - 3)) / 3 == pytest.approx(missed, abs=1e-9)
+
+
+def test_minimax_is_equally_many_deviations_from_classes_that_are_far_apart():
+    model = fit(gaussians((0.9, 0, 1), (0.1, 30, 4)), ModelSpec(minimax=True, loss=[[1, 3], [3, 1]]))
+    assert thresholds(model)[-1] == pytest.approx(10)
 
 
 def test_a_mixture_fitted_to_a_problems_samples_is_exported_as_a_problem(tmp_path):
