@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from .exercises import questions as exercise_questions
     from .exercises import sheet as exercise_sheet
     from .files import queries, reloading
+    from .files.export import exercises as export_exercises
     from .files.export import formats as exports
     from .files.export import report_forms
-    from .files.export import sheets as export_sheets
 else:
     exercise_answers = LateModule(".exercises.answers", __package__)
     exercise_generator = LateModule(".exercises.generate", __package__)
@@ -21,7 +21,7 @@ else:
     exercise_questions = LateModule(".exercises.questions", __package__)
     exercise_sheet = LateModule(".exercises.sheet", __package__)
     exports = LateModule(".files.export.formats", __package__)
-    export_sheets = LateModule(".files.export.sheets", __package__)
+    export_exercises = LateModule(".files.export.exercises", __package__)
     queries = LateModule(".files.queries", __package__)
     report_forms = LateModule(".files.export.report_forms", __package__)
     reloading = LateModule(".files.reloading", __package__)

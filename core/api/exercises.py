@@ -23,7 +23,7 @@ from ..late import (
     exercise_marking,
     exercise_questions,
     exercise_sheet,
-    export_sheets,
+    export_exercises,
     exports,
 )
 from ..notices import Refusal, warn
@@ -61,11 +61,11 @@ class ExerciseSheet:
 
     def save(self, path: PathLike) -> None:
         """The sheet as `.docx`, `.html`, `.tex` or `.md`, or a `.genclf` project to work in the window."""
-        _export(path, export_sheets.Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
+        _export(path, export_exercises.Sheet(self._analysis, self._view), Project(self._analysis.document, self._view))
 
     def save_key(self, path: PathLike) -> None:
         """The answers and the working, as `.docx`, `.html`, `.tex` or `.md`."""
-        _export(path, export_sheets.Sheet(self._analysis, self._view, key=True))
+        _export(path, export_exercises.Sheet(self._analysis, self._view, key=True))
 
     def __repr__(self) -> str:
         return plain_text(exercise_sheet.sheet_content(self._analysis, self._view))

@@ -12,8 +12,8 @@ from ..exercises.generate import fresh_seed, generate
 from ..exercises.questions import with_questions
 from ..exercises.sheet import sheet_content
 from ..files.disk import check_apart
+from ..files.export.exercises import Sheet
 from ..files.export.formats import export, format_of
-from ..files.export.sheets import Sheet
 from ..files.project import Project
 from ..language import N_
 from ..notices import Notice, Refusal, concerning

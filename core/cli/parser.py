@@ -7,13 +7,13 @@ import re
 from typing import Any
 
 from ..content.symbols import NOTATIONS
+from ..files.export.exercises import Sheet
 from ..files.export.formats import suffixes_for
 from ..files.export.pictures import Animation, Plot
 from ..files.export.report import Report
 from ..files.export.report_forms import SECTIONS
 from ..files.export.rows import Rows
 from ..files.export.sample_pictures import SamplePictures
-from ..files.export.sheets import Sheet
 from ..files.figures.options import STYLE_OPTIONS, VIEW_OPTIONS
 from ..files.location import Location
 from ..files.options import name_list, parse_number

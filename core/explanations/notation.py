@@ -1,4 +1,7 @@
-"""The symbols that stand for a model's numbers, classes and features. Every page takes them from here."""
+"""The symbols that stand for a model's numbers, classes and features. Every page takes them from here.
+
+They are terms of equations, such as μ_ham. The letters that differ from book to book come from content/symbols.py.
+"""
 
 from __future__ import annotations
 

@@ -17,14 +17,14 @@ from ..project import SUFFIX as PROJECT_SUFFIX
 from ..project import Project
 from ..saved.problem import PROBLEM_SUFFIX
 from ..saved.project import save_project
-from . import documents, handouts, pictures, report, rows, sheets, tabs
+from . import documents, exercises, handouts, pictures, report, rows, tabs
 from .documents import Paper
+from .exercises import Sheet
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
 from .report import Report
 from .rows import Rows
 from .sample_pictures import SamplePictures, write_samples_png
-from .sheets import Sheet
 from .tabs import Tab
 
 __all__ = ["Animation", "Gallery", "Handout", "Plot", "Report", "Rows", "Sheet", "StyledChart", "Tab"]
@@ -48,7 +48,7 @@ class Format:
 PAPERS: dict[type, Callable[[Any, bool], Paper]] = {
     Report: report.paper,
     Tab: tabs.paper,
-    Sheet: sheets.paper,
+    Sheet: exercises.paper,
     Handout: handouts.paper,
 }
 

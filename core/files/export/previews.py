@@ -18,13 +18,13 @@ from ...notices import Notice, Refusal
 from ..late import figure_animation, figure_rendering
 from ..lessons import in_language
 from .documents import Sections
+from .exercises import PAGE as SHEET_PAGE
+from .exercises import Sheet
 from .formats import Subject, export, format_of, privacy_notices
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
 from .report import Report, report_sections
 from .rows import Rows
-from .sheets import PAGE as SHEET_PAGE
-from .sheets import Sheet
 
 MOST_ROWS = 100  # below the header
 MOST_COLUMNS = 50
