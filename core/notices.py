@@ -20,9 +20,9 @@ _naming_flags = ContextVar("naming_flags", default=False)
 
 
 @contextmanager
-def naming_flags() -> Iterator[None]:
+def naming_flags(named: bool = True) -> Iterator[None]:
     """A wording may name a flag in brackets, which only the command line shows."""
-    token = _naming_flags.set(True)
+    token = _naming_flags.set(named)
     try:
         yield
     finally:

@@ -71,7 +71,7 @@ def outlier_notices(analysis: Analysis) -> list[Notice]:
         return []
     wording = N_("Row {rows} is outlying: it lies far from the rest of its class. Check it for a mistake.")
     if len(far) > 1:
-        wording = N_("Outlying rows, far from the rest of their class: {count}. The furthest are {rows}.")
+        wording = N_("Grossly outlying rows, far from the rest of their class: {count}. The furthest are {rows}.")
     notice = Notice("outlying-rows", wording, count=len(far), rows=[str(row + 1) for row in far[:MOST_NAMED]])
     if len(far) <= MOST_NAMED:  # more are no slips, but a sign that the classes are not normal
         notice.remedies += (Remedy(Notice("", N_("Leave out of the fit")), {}, rows=tuple(far.tolist())),)

@@ -58,4 +58,4 @@ def write_report(
         view = with_typed_probe(view, model, probe)
     report = exports.Report(build_scene(analysis, view), exact=exact, with_rows=with_rows)
     notices = [*report.privacy_notices, *exports.export(path, report)]
-    warn(notice for notice in notices if notice.code != "figure-beside")
+    warn(notice for notice in notices if notice.code not in ("figure-beside", "rows-not-listed"))

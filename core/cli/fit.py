@@ -11,6 +11,7 @@ from ..analysis.evaluation.cross_validation import Evaluation, predict_test
 from ..analysis.evaluation.metrics import Metrics
 from ..analysis.evaluation.predictions import Predictions, answer_notices
 from ..analysis.evaluation.ranking import rank_models
+from ..analysis.first_view import first_view
 from ..analysis.left_out import outlier_notices
 from ..analysis.permutation import check_shuffles, finished_test, permutation_test
 from ..content.elements import Content, Heading, Paragraph
@@ -55,6 +56,8 @@ def run_fit(arguments: Namespace) -> None:
         schemes = [Scheme(seed=arguments.seed)]
     model = analysis.deciding()
     view = opened.project.view
+    if opened.reading and not arguments.data and _writes_a_document(arguments):
+        view = first_view(document.dataset, document.spec)  # so its figure is what the window would show
     if arguments.exact:
         view = replace(view, exact=True)
     if form:
@@ -112,10 +115,13 @@ def _report(
     report = replace(report, evaluations=evaluations, exact=arguments.exact, with_rows=arguments.with_rows)
     if arguments.statistics:
         report = report.with_statistics()
-    is_document = arguments.output and format_of(arguments.output, Report, Project).is_document
-    if is_document or arguments.sections:
+    if _writes_a_document(arguments) or arguments.sections:
         report = report.for_people()
     return report
+
+
+def _writes_a_document(arguments: Namespace) -> bool:
+    return bool(arguments.output) and format_of(arguments.output, Report, Project).is_document
 
 
 def _form_of(arguments: Namespace) -> ReportForm | None:

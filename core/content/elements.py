@@ -131,6 +131,11 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Hint(Paragraph):
+    """What the reader can do in the window. An export leaves it out."""
+
+
+@dataclass(frozen=True)
 class MarkdownText(Paragraph):
     """A lecturer's notes in a document: Markdown, with formulas between $ signs."""
 
@@ -156,6 +161,11 @@ class Equation:
     def comparable(self) -> list[object]:
         """Equal for equations that show the same thing."""
         return [term if type(term) in (str, Symbol, Name) else _comparable(term) for term in self.terms]
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled(Equation):
+    """Its first term is the title of a step, so on a page it starts at the margin, with later lines indented."""
 
 
 # A pair is a count and its probability.

@@ -358,7 +358,7 @@ def _fraction(node: Node) -> Math:
         properties = _properties("f", type="noBar")
     elif node.get("bevelled"):
         properties = _properties("f", type="lin")
-        width = above.width + below.width + 0.7
+        width = above.width + below.width + 0.3
     return Math(f"<m:f>{properties}{above.xml}{below.xml}</m:f>", width)
 
 

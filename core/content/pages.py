@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from ..data.columns import natural_key
 from ..notices import Remedy
 from .charts import Chart
-from .elements import Cell, Content, Element, FoldedHeading, Grid, Heading, Illustration, Paragraph, Rounded
+from .elements import Cell, Content, Element, FoldedHeading, Grid, Heading, Hint, Illustration, Paragraph, Rounded
 
 Part = Element | Chart | Remedy
 Results = Sequence[Part]
@@ -37,7 +37,7 @@ def as_content(results: Results, picture: Callable[[Chart], Illustration] | None
     """For a document. Without `picture`, each chart is left out, with the sentence that follows it."""
     content: Content = []
     for before, part in zip([None, *results], results, strict=False):
-        if isinstance(part, Remedy):
+        if isinstance(part, Remedy | Hint):
             continue
         if isinstance(part, Chart):
             if picture:

@@ -24,6 +24,7 @@ from .elements import (
     Grid,
     Heading,
     Illustration,
+    Labelled,
     MarkdownText,
     Paragraph,
     ResultGrid,
@@ -150,7 +151,10 @@ def _equation(element: Equation | Formula) -> str:
     for line in lines:
         style = "EquationContinued" if line.continues else "Equation"
         is_kept = line is not lines[-1] and len(lines) <= 4
-        parts.append(paragraph(_math_paragraph(line.math), style, _KEEP_WITH_NEXT if is_kept else ""))
+        properties = _KEEP_WITH_NEXT if is_kept else ""
+        if isinstance(element, Labelled) and line is lines[0]:
+            properties += '<w:ind w:left="0"/>'
+        parts.append(paragraph(_math_paragraph(line.math), style, properties))
     return "".join(parts)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..content.elements import Content, Equation, Exp, Formula, Matrix, Paragraph, Precise, Term
+from ..content.elements import Content, Equation, Exp, Formula, Matrix, Paragraph, Precise, Ratio, Term
 from ..fitting.noise import clean_product, clean_sum
 
 Values = Any  # a number, a vector or a matrix, of fractions or of floats
@@ -86,6 +86,11 @@ def quotient(above: Values, below: Values) -> list[Term]:
         )
 
     return [*operand(above), "/", *operand(below)]
+
+
+def divided(term: Term, count: int) -> list[Term]:
+    """As a book writes it: 1/n before a vector or a matrix, and a number over n."""
+    return [Ratio(1, count), term] if isinstance(term, Matrix) else [term, "/", count]
 
 
 def add_up(addends: Iterable[Sequence[Term]]) -> list[Term]:

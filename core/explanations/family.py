@@ -170,7 +170,7 @@ class Family(Generic[C, D]):
         x = subject.x.copy()
         for family, factor in factors:
             x[factor.positions] = family.typical_values(factor, x[factor.positions])
-        return ExampleRow(x, pipeline.decode(x[None])[0], _("Here x is a typical row; pin the probe to choose it."))
+        return ExampleRow(x, pipeline.decode(x[None])[0], _("Here x is a typical row."))
 
     def without_rows(self, pair: Pair) -> Model:
         """The model to derive when no training row may be shown."""

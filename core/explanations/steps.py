@@ -128,7 +128,7 @@ class Subject:
     @property
     def about_x(self) -> str:
         if self.probed is None:
-            return _("Here x lies between the two means; pin the probe to choose it.")
+            return _("Here x lies between the two means.")
         return _("Here x is the probe.")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...analysis.analysis import Analysis
 from ...analysis.casewise import CaseCounts, Casewise, case_counts, casewise
 from ...arrays import Integers
-from ...content.elements import Cell, Heading, Paragraph, Percent, ResultGrid
+from ...content.elements import Cell, Paragraph, Percent, ResultGrid
 from ...content.numbers import aligned, number
 from ...content.pages import Part, section
 from ...language import N_, _, join_sentences
@@ -31,10 +31,7 @@ def cases_page(analysis: Analysis, with_rows: bool) -> list[Part]:
     page: list[Part] = [Paragraph(_about_counts(counts))]
     if counts.used < sum(counts):
         page.append(_counts_grid(counts))
-    if with_rows:
-        return [*page, *_casewise_section(analysis)]
-    why_not = _("It would give your rows away, so it is written only if you include the training rows (--with-rows).")
-    return [*page, Heading(_("Casewise statistics")), Paragraph(why_not)]
+    return [*page, *_casewise_section(analysis)] if with_rows else page
 
 
 def _about_counts(counts: CaseCounts) -> str:

@@ -14,7 +14,7 @@ from ...analysis.evaluation.learning_curves import learning_curves
 from ...analysis.evaluation.metrics import Metrics, ThresholdCurve
 from ...analysis.evaluation.predictions import Predictions, with_known_categories
 from ...arrays import Integers
-from ...content.elements import Cell, Content, Fold, Grid, Heading, Paragraph, Percent, ResultGrid
+from ...content.elements import Cell, Content, Fold, Grid, Heading, Hint, Paragraph, Percent, ResultGrid
 from ...content.numbers import number, percent, setting, with_same_places
 from ...content.pages import Part, Results, captioned
 from ...data.blocks import UNLABELLED
@@ -66,16 +66,14 @@ def evaluation_results(scheme: Scheme, predictions: Predictions, document: Docum
     curve = ThresholdCurve.of(predictions)
     if not charts:
         return [*counts, *measures_content(metrics)]
-    about_roc = _(
-        "The nearer the curve comes to the top left corner, the better; the ring is the present threshold, which "
-        "can be dragged in the window."
-    )
+    about_roc = _("The nearer the curve comes to the top left corner, the better; the ring is the present threshold.")
     if curve is None:
         about_roc = _("The nearer a class's curve comes to the top left corner, the better it is told from the rest.")
     symbols = document.spec.symbols.for_classes(predictions.classes)
     return [
         *counts,
         *captioned(roc_chart(metrics, class_labels, curve), about_roc),
+        *([Hint(_("Drag the ring to change the threshold."))] if curve else []),
         *captioned(
             threshold_chart(curve, class_labels, symbols) if curve else None,
             _threshold_caption(curve) if curve else "",

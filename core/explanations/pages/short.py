@@ -8,12 +8,13 @@ import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import Document, View
-from ...content.elements import GAP, Cell, Content, Element, Equation, Formula, Grid, Name, Paragraph
+from ...content.elements import Cell, Content, Equation, Formula, Grid, Labelled, Name, Paragraph, Symbol
 from ...content.numbers import number
-from ...content.plain import plain_text
+from ...content.printing import printed_width, side_by_side
 from ...data.blocks import UNLABELLED
 from ...fitting.model import Model
 from ...fitting.problems.exact import longest
+from ...fitting.problems.model import ProblemModel
 from ...language import N_, _
 from ..families.table import family_of
 from ..family import feature_order
@@ -52,17 +53,18 @@ def is_textbook_sized(document: Document) -> bool:
 
 
 def has_simple_fractions(analysis: Analysis) -> bool:
-    """Whether a few rows of categories or whole numbers give estimates that a book would write as fractions."""
+    """Whether a few rows of categories or whole numbers, or whole means, give what a book would write as fractions."""
     document = analysis.document
-    if not (document.uses_rows and is_textbook_sized(document)):
+    if not is_textbook_sized(document):
         return False
     model = shown_model(analysis, View(exact=True))
     exact = fractions_of(model) if model else None
     if exact is None:
         return False
     if exact.gaussians is None:
-        return True
-    are_whole = all(value.denominator == 1 for value in exact.gaussians.rows.flat)
+        return document.uses_rows  # given probabilities are mostly decimals
+    given = exact.gaussians.rows if document.uses_rows else exact.gaussians.means
+    are_whole = all(value.denominator == 1 for value in given.flat)
     return are_whole and longest(exact.gaussians.inverses) <= SHORT_DIGITS
 
 
@@ -104,7 +106,7 @@ def _listed_rows(analysis: Analysis) -> Content:
         if k in names:
             table.append([*map(written_value, columns, row), names[k]])
     on_its_side = Grid([], list(zip(*table, strict=True)))
-    if _width(on_its_side) <= TABLE_WIDTH:
+    if printed_width(on_its_side) <= TABLE_WIDTH:
         return [on_its_side]
     return [Grid(table[0], table[1:])]
 
@@ -118,6 +120,9 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
     assert model
     pair = analysis.pair(view.pair)
     steps = family_of(model).main_steps(derivation(analysis, view, with_rows=with_rows))
+    if isinstance(model, ProblemModel) and model.rule:  # the Bayes error and its bound belong to another rule
+        of_bayes = [step for step in steps if step.key == "error"][1:]
+        steps = [step for step in steps if step not in of_bayes]
     content = _measured_features(model)
     tables = _probability_tables(model)
     for step in steps:
@@ -149,29 +154,18 @@ def _label(step: DerivationStep) -> str:
 
 
 def _in_brief(step: DerivationStep) -> Content:
+    lines = [line for line in step.lines if not _is_height(step, line)]
     if step.formulas and step.key not in SELF_EXPLAINING:
-        return [Paragraph(_label(step)), Formula(r"\qquad ".join(step.formulas)), *side_by_side(step.lines)]
-    first, *rest = step.lines
-    return side_by_side([Equation([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest])
+        title = f"{_label(step)} {step.words}" if step.key == "risk" else _label(step)  # a rule says what it decides
+        return [Paragraph(title), Formula(r"\qquad ".join(step.formulas)), *side_by_side(lines, LINE_WIDTH)]
+    first, *rest = lines
+    return side_by_side([Labelled([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest], LINE_WIDTH)
 
 
-def side_by_side(content: Sequence[Element]) -> Content:
-    """With as many equations on each line as fit."""
-    packed: Content = []
-    for element in content:
-        before = packed[-1] if packed else None
-        if isinstance(before, Equation) and isinstance(element, Equation):
-            both = Equation([*before.terms, GAP, *element.terms])
-            if _width(both) <= LINE_WIDTH:
-                packed[-1] = both
-                continue
-        packed.append(element)
-    return packed
-
-
-def _width(element: Equation | Grid) -> int:
-    """In characters, as a terminal would print it."""
-    return max(map(len, plain_text([element]).splitlines()))
+def _is_height(step: DerivationStep, line: Equation) -> bool:
+    """The density's height c, which no later line of the short form uses."""
+    first = line.terms[0]
+    return step.key == "inverse" and isinstance(first, Symbol) and first.letter == "c"
 
 
 def _probability_tables(model: Model) -> Content:

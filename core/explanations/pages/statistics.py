@@ -188,6 +188,8 @@ def _outliers(statistics: Statistics, found: Distances) -> list[Part]:
         "Rows whose typicality p for their own class is under 0.001: {count}. Chance alone would give about "
         "{expected}. Each is judged by a mean and a pooled covariance that were found without it."
     ).format(count=number(len(far)), expected=expected)
+    gross = _("A notice counts only gross ones: under 0.001 / N, even if their class is wider than the model says.")
+    words = join_sentences(words, gross)
     if len(listed) < len(far):
         words = join_sentences(words, _("The furthest {count} are listed.").format(count=len(listed)))
     leave_out = Remedy(Notice("", N_("Leave out of the fit")), {}, rows=tuple(found.rows[far].tolist()))

@@ -56,13 +56,38 @@ def settings_content(model: Model) -> Content:
     lines = setting_lines(model)
     wording = _("{setting}: {value}")
     settings = (Paragraph(wording.format(setting=title, value=value)) for title, value in lines.items() if value)
+    return [Heading(model.title), *settings, *_choices_and_losses(model)]
+
+
+def _choices_and_losses(model: Model) -> Content:
     tuned = [Paragraph(tuning_line(model.tuning, model.spec))] if model.tuning else []
     if model.selection:
         words = _("Stepwise selection kept {kept} of {count} features.")
         tuned.append(
             Paragraph(words.format(kept=len(kept_by(model.selection.moves)), count=len(model.selection.candidates)))
         )
-    return [Heading(model.title), *settings, *tuned, *loss_content(model)]
+    return [*tuned, *loss_content(model)]
+
+
+def settings_in_use(model: Model) -> Content:
+    """For a document: the columns, and then on one line the settings, without advanced ones that do nothing."""
+    lines = setting_lines(model)
+    for option in whole_model_options(model.spec):
+        if _is_idle(option, model.settings_used.get(option.name)):
+            lines.pop(_(option.title), None)
+    wording = _("{setting}: {value}")
+    texts = {title: wording.format(setting=title, value=value) for title, value in lines.items() if value}
+    columns = [texts.pop(title) for title in (_("Class column"), _("Features")) if title in texts]
+    paragraphs = filter(None, [*columns, _("; ").join(texts.values())])
+    return [*map(Paragraph, paragraphs), *_choices_and_losses(model)]
+
+
+def _is_idle(option: Option, value: Any) -> bool:
+    if isinstance(option, Number) and option.outranks:  # at either end, its switch says the same
+        return value in (option.low, option.high)
+    if isinstance(option, Number):
+        return option.advanced and value == option.low and option.default in (None, value)
+    return option.advanced and not value
 
 
 def changed_settings(model: Model, given: Collection[str]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import View
-from ...content.elements import Content, Element, Equation, Fold, Formula, Heading, Paragraph, unfolded
+from ...content.elements import Content, Element, Equation, Fold, Formula, Heading, Hint, Paragraph, unfolded
 from ...fitting.model import Model
 from ...fitting.notices import FEWEST_ROWS
 from ...language import _, join_sentences
@@ -113,11 +113,20 @@ def derivation_content(analysis: Analysis, view: View, up_to: str = "", with_row
         content += [
             Heading(f"{number}. {step.title}"),
             Paragraph(step.words.strip()),
+            *(_about_the_probe(step) if view.probe is None else []),
             *map(Formula, step.formulas),
             *step.lines,
             *step.folds,
         ]
     return content if steps or up_to else log_odds_content(model, analysis.pair(view.pair))
+
+
+def _about_the_probe(step: DerivationStep) -> Content:
+    if step.key == "risk" and not step.lines:
+        return [Hint(_("Pin the probe to see the sums."))]
+    if step.key == "posterior":
+        return [Hint(_("Pin the probe to choose x."))]
+    return []
 
 
 def without_proofs(working: Content) -> Content:
@@ -182,9 +191,7 @@ def _risk_step(subject: Subject) -> DerivationStep:
     rule = rule_lines(model)
     words += rule[1:] if len(model.classes) > 2 else rule  # with more classes, its first line says the same
     chosen = NO_ANSWER if row is None else int(model.decide(model.scores(row[None]))[0])
-    if row is None:
-        words.append(_("Pin the probe to see the sums."))
-    elif chosen != NO_ANSWER:
+    if chosen != NO_ANSWER:
         posteriors = subject.parameters.posteriors(model.pipeline.encode(row[None])[0])
         if model.principal:  # a row with a gap has no components, but it has an answer
             posteriors = model.outputs_of(row[None])[0].tolist()

@@ -18,6 +18,7 @@ from ...content.html import Html, data_url, face_style
 from ...content.latex import latex_document, latex_notices
 from ...content.markdown import markdown_document
 from ...content.pages import Results, as_content
+from ...content.printing import printed
 from ...data.columns import ClassLabel
 from ...language import N_, language
 from ...notices import Notice
@@ -98,7 +99,7 @@ def _with_charts_embedded(sections: Sections, style: FigureStyle) -> tuple[dict[
         notices.update((notice.code, notice) for notice in of_fonts)
         return embedded_picture(png, chart.title)
 
-    contents = {title: as_content(results, picture) for title, results in sections.items()}
+    contents = {title: printed(as_content(results, picture)) for title, results in sections.items()}
     return contents, list(notices.values())
 
 
@@ -128,7 +129,7 @@ class _FigureFiles:
 
     def replace_in(self, sections: Sections) -> dict[str, Content]:
         """The sections with a link to its file in place of each figure."""
-        contents = {title: as_content(results, self._add_chart) for title, results in sections.items()}
+        contents = {title: printed(as_content(results, self._add_chart)) for title, results in sections.items()}
         return {title: list(map(self._linked, content)) for title, content in contents.items()}
 
     def _linked(self, element: Element) -> Element:

@@ -17,6 +17,7 @@ from ...caching import cached_property
 from ...content.charts import Chart
 from ...content.elements import Content, Heading, Paragraph, ResultGrid
 from ...content.pages import Part, Results
+from ...content.printing import side_by_side
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
 from ...explanations.losses import loss_content
 from ...explanations.pages.compare import truth_content
@@ -27,20 +28,21 @@ from ...explanations.pages.principal import scree_results
 from ...explanations.pages.probe import brief_probe_content, probe_content, probe_values
 from ...explanations.pages.problem import roc_results
 from ...explanations.pages.short import (
+    LINE_WIDTH,
     data_content,
     has_simple_fractions,
     is_textbook_sized,
     main_steps_content,
-    side_by_side,
 )
 from ...explanations.pages.standard_errors import standard_errors_section
 from ...explanations.pages.statistics import pages, selection_section
-from ...explanations.pages.summary import changed_settings, parameter_content, settings_content
+from ...explanations.pages.summary import changed_settings, parameter_content, settings_in_use
+from ...explanations.pages.wide import with_tables, without_wide_matrices
 from ...explanations.pages.working import derivation_content, probes_a_row, without_proofs
 from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
 from ...language import N_, _
-from ...notices import Notice, Refusal, Remedy, about
+from ...notices import Notice, Refusal, Remedy, about, naming_flags
 from ...pictures.sheets import sheet_of
 from ...plane.build import build_scene
 from ...plane.probing import probed
@@ -60,13 +62,17 @@ from .python import python_module
 from .report_forms import SECTIONS, usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
-SMALL_PAGE = Page(width=4.6, height=2.2, dpi=220, font_size=8)  # of the short form's figure
+SMALL_PAGE = Page(width=4.6, height=2.0, dpi=220, font_size=8)  # of the short form's figure
 MOST_PIXELS = 100  # rows of a table that is printed whole
 FIRST_PIXELS = 20
 ADVICE = ("default-model", "few-rows", "identifier", "small-class")  # notices that do not bear on the numbers
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
     N_("The probe is one of the table's rows, so its answer is left out. Include the training rows to have it."),
+)
+
+ROWS_NOT_LISTED = Notice(
+    "rows-not-listed", N_("The report does not list the rows. Include the training rows (--with-rows) to have them.")
 )
 
 FULL_ORDER: tuple[ReportSection, ...] = (
@@ -155,12 +161,13 @@ class Report:
 
     @property
     def omissions(self) -> list[Notice]:
-        """Why a section that was chosen is not there."""
+        """Why a section that was chosen is not there, or a short answer lacks the few rows that it starts from."""
         if "probe" in self.sections and self.hides_probe:
             return [PROBE_IS_A_ROW]
         if "probe" in (self.form.sections or ()) and self.scene.view.probe is None:
             return [Notice("no-probe", N_("There is no probe, so the report has no answer for one."))]
-        return []
+        could_list = self.form.short and "data" in self.sections and is_textbook_sized(self.scene.analysis.document)
+        return [ROWS_NOT_LISTED] if could_list and not self.may_list_rows else []
 
     @property
     def figure(self) -> Plot:
@@ -293,6 +300,8 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
         elif name in report.sections:
             title, results = _titled(name, makers[name](), short)
             sections[title] = [*sections.get(title, ()), *results]
+    if short and "" in sections:
+        sections[""] = _run_together(sections[""])
     return _without_repeats(sections, {notice.message for notice in report.notices})
 
 
@@ -303,6 +312,14 @@ def _titled(name: ReportSection, results: Results, short: bool) -> tuple[str, Re
     if short and name == "probe" and results and isinstance(results[0], Heading):
         return results[0].text, results[1:]
     return _(SECTIONS[name]), results
+
+
+def _run_together(given: Results) -> Results:
+    """The settings and the classes share a line, where room is short."""
+    match given:
+        case [Paragraph(settings), Paragraph(classes), *rest]:
+            return [Paragraph(_("; ").join([settings.rstrip(".。"), classes])), *rest]
+    return given
 
 
 def _without_repeats(sections: dict[str, Results], notices: set[str]) -> dict[str, Results]:
@@ -336,7 +353,7 @@ def probe_section(report: Report) -> Content:
         return [Paragraph(PROBE_IS_A_ROW.message)]
     if report.form.short:
         decision, *reasons = brief_probe_content(model, row, report.pair)
-        return [decision, *probe_values(model, row), *side_by_side(reasons)]
+        return [decision, *probe_values(model, row), *side_by_side(reasons, LINE_WIDTH)]
     return [*probe_values(model, row), *probe_content(model, row, report.pair)]
 
 
@@ -370,8 +387,7 @@ def _settings_section(report: Report) -> Results:
     credit = report.scene.analysis.document.credit
     if credit:
         lines.append(_(credit))
-    _heading, *settings = settings_content(report.model.for_saving())
-    return [*map(Paragraph, lines), *settings]
+    return [*map(Paragraph, lines), *settings_in_use(report.model.for_saving())]
 
 
 def _brief_settings(report: Report) -> Results:
@@ -398,13 +414,14 @@ def _working_section(report: Report) -> Results:
     if report.form.short:
         return main_steps_content(analysis, report.view, report.may_list_rows)
     working = derivation_content(analysis, report.view, with_rows=report.may_list_rows)
-    return working if "algebra" in report.sections else without_proofs(working)
+    return working if "algebra" in report.sections else without_wide_matrices(without_proofs(working))
 
 
 def _parameters_section(report: Report, charts: bool) -> Results:
+    parameters = with_tables(parameter_content(report.model), report.model)
     if report.form.short:
-        return parameter_content(report.model)
-    section = [*scree_results(report.model.principal), *parameter_content(report.model)]
+        return parameters
+    section = [*scree_results(report.model.principal), *parameters]
     if charts:
         section += roc_results(report.model, report.scene.analysis.class_labels)
         section += correlation_sections(report.model)
@@ -468,7 +485,8 @@ def paper(report: Report, self_contained: bool) -> documents.Paper:
     known = {notice.message for notice in report.notices}
     report = report.for_people()
     notices = [notice for notice in (*report.notices, *report.omissions) if notice.message not in known]
-    sections = report_sections(report, charts=self_contained or bool(report.statistics))
+    with naming_flags(named=False):  # its reader has no command line
+        sections = report_sections(report, charts=self_contained or bool(report.statistics))
     if "figure" in report.sections and (self_contained or report.form != ReportForm()):
         png, font_notices = figure_bytes(report.figure)
         notices += font_notices

@@ -12,7 +12,7 @@ from ....content.elements import GAP, Content, Equation, Fold, Paragraph, Ratio,
 from ....language import _, join_sentences
 from ....models.covariance import shrunk
 from ... import proofs
-from ...arithmetic import Values, add_up, as_term, bracket_negative, equal, explain, square_term, times, total
+from ...arithmetic import Values, add_up, as_term, bracket_negative, divided, equal, explain, square_term, times, total
 from ...notation import MOST_ACROSS, SIGMA
 from ...steps import DerivationStep, in_numbers, line
 from .normals import INVERSE, Normals
@@ -100,7 +100,7 @@ def _means(normals: Normals) -> DerivationStep:
         count = normals.count(k)
         symbol = subject.notation.count(k)
         summed = normals.itemised and subject.model.classes[k] not in subject.model.spec.by_hand
-        quotient: list[Term] = [as_term(normals.centre(k) * count), "/", count] if summed else []
+        quotient = divided(as_term(normals.centre(k) * count), count) if summed else []
         lines.append(
             line(symbol, "=", count, GAP, *equal(subject.notation.mean(k), quotient, normals.mean_term(k)).terms)
         )
@@ -128,7 +128,7 @@ def _mean_in_numbers(normals: Normals, k: int) -> Content:
             _("Divide by their number."),
             equal(
                 normals.subject.notation.mean(k) if normals.width <= MOST_ACROSS else [],
-                [as_term(mean * n), "/", n],
+                divided(as_term(mean * n), n),
                 normals.mean_term(k) if normals.width <= MOST_ACROSS else as_term(mean),
             ),
         ),
@@ -194,7 +194,7 @@ def _covariances(normals: Normals) -> DerivationStep:
 def _quotient(scatter: Values, count: int, shape: str) -> list[Term]:
     if shape == "spherical" and len(scatter) > 1:
         return [as_term(scatter.sum()), "/", "(", count, "·", len(scatter), ")", "·", Symbol("I")]
-    return [square_term(scatter), "/", count]
+    return divided(square_term(scatter), count)
 
 
 def _repair(normals: Normals, classes: list[int]) -> list[Term]:
