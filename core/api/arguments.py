@@ -11,7 +11,9 @@ from ..data.columns import styled
 from ..data.conversion import Texts, query_rows
 from ..data.dataset import Dataset
 from ..data.values import name_of, positions_among
+from ..fitting.losses import with_threshold_as_costs
 from ..fitting.model import Model
+from ..fitting.naming import resolve_names
 from ..fitting.setting_checks import unknown_choice
 from ..fitting.spec import ModelSpec
 from ..language import N_
@@ -46,11 +48,13 @@ def check_type(argument: str, value: object, kind: type) -> None:
     raise Refusal("wrong-type", wording, argument=argument, kind=kind.__name__, found=type(value).__name__)
 
 
-def checked_spec(spec: ModelSpec | None) -> ModelSpec:
-    """None stands for the default settings."""
+def checked_spec(spec: ModelSpec | None, data: object) -> ModelSpec:
+    """None stands for the default settings. On rows, a threshold becomes the costs that it stands for."""
     if spec is None:
         return ModelSpec()
     check_type("spec", spec, ModelSpec)
+    if spec.threshold and isinstance(data, Dataset):
+        return with_threshold_as_costs(resolve_names(spec, data), data)
     return spec
 
 

@@ -109,7 +109,7 @@ def evaluate(
     """
     if not isinstance(data, GivenProblem):
         check_type("data", data, Dataset)
-    spec = checked_spec(spec)
+    spec = checked_spec(spec, data)
     scheme = _scheme(folds, holdout, test, seed)
     if permutations is not None and test is not None:
         raise Refusal("bad-setting", N_("The permutation test needs folds or a hold-out."))
@@ -165,7 +165,7 @@ def rank(
 ) -> list[dict[str, Any]]:
     """Every model on the same rows and the features of `spec`, the best first, as `genclf rank --json` lists them."""
     check_type("data", data, Dataset)
-    spec = checked_spec(spec)
+    spec = checked_spec(spec, data)
     spec, _notices = default_model(data, spec)
     ranking = rank_models(Document(data, spec), _scheme(folds, holdout, None, seed))
     with suppress(Refusal):  # a model that cannot be fitted has its reason in the ranking
@@ -184,7 +184,7 @@ def error_curve(
 ) -> list[dict[str, float]]:
     """For a range of values of one numeric setting: the `value`, its `training_error` and its `held_out_error`."""
     check_type("data", data, Dataset)
-    spec, _notices = default_model(data, checked_spec(spec))
+    spec, _notices = default_model(data, checked_spec(spec, data))
     options = numeric_options(spec)
     check_choice("setting", setting, list(options))
     analysis = Analysis(Document(data, spec), fit(data, spec))

@@ -27,6 +27,7 @@ from ..late import (
     exports,
 )
 from ..notices import Refusal, warn
+from .arguments import checked_spec
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,8 @@ def make_exercise(
     else:
         project = open_source(source).project
     spec = spec or project.document.spec
+    if project.document.uses_rows:
+        spec = checked_spec(spec, project.document.dataset)
     analysis = analyse(replace(project.document, spec=spec.changed(notation=notation or spec.notation)))
     kinds = ask.replace(",", " ").split() if isinstance(ask, str) else ask
     return ExerciseSheet(exercise_questions.with_questions(analysis, project.view, kinds, at), project.view)

@@ -57,7 +57,7 @@ def unused_notices(dataset: Dataset | GivenProblem, spec: ModelSpec, model: Mode
     if unlabelled and not model.spec.unlabelled:
         wording = N_("Rows without a class, which are predicted but not trained on: {count}.")
         notices.append(Notice("unlabelled-rows", wording, count=unlabelled))
-    chosen = spec.changed(model=model.spec.model)
+    chosen = spec.changed(model=model.spec.model, threshold=None)  # the fit has made costs of it
     idle = [name for name in chosen.given if name not in chosen.effective.given]
     if idle:
         wording = N_("These settings have no effect on {model}: {settings}.")

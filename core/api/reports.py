@@ -43,7 +43,7 @@ def write_report(
     documents = [entry for entry in exports.formats_for(exports.Report) if entry.is_document]
     checked_suffix(path, tuple(entry.suffix for entry in documents))
     form = report_forms.chosen_form(short, None if sections is None else as_names(sections))
-    spec = checked_spec(spec)
+    spec = checked_spec(spec, data)
     if isinstance(data, GivenProblem):
         document = replace(problem_document(data), spec=spec)
         view = problem_view(data)

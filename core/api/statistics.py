@@ -63,7 +63,7 @@ def statistics(data: Dataset, spec: ModelSpec | None = None) -> StatisticsResult
     spec: chooses the features and the classes. Logistic regression adds its standard errors, under "logistic".
     """
     check_type("data", data, Dataset)
-    spec = checked_spec(spec)
+    spec = checked_spec(spec, data)
     model = fit(data, spec)
     full_spec, _notices = default_model(data, spec)
     analysis = Analysis(Document(data, full_spec), model)

@@ -52,7 +52,7 @@ def show(
         source = Dataset.from_arrays(data, y)
     else:
         raise Refusal("wrong-type", N_("show takes a Dataset alone, or X and y. Settings go in spec=."))
-    project = _project_of(source, checked_spec(spec))
+    project = _project_of(source, checked_spec(spec, source))
 
     with tempfile.TemporaryDirectory(prefix="genclf-") as folder:
         path = Path(folder) / "data.genclf"

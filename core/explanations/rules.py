@@ -15,6 +15,7 @@ from ..fitting.problems.errors import confusion
 from ..fitting.problems.model import ProblemModel
 from ..fitting.problems.rules import Minimax, NeymanPearson, Rule, regrets_of
 from ..language import _, join_sentences
+from ..models.decision import TIE
 from .arithmetic import bracket_negative, equal, explain, times
 from .error_rates import DELTA, PHI, error_symbol, separation, separation_line
 from .losses import loss_term
@@ -22,6 +23,7 @@ from .steps import DerivationStep, Subject, in_numbers, prior_odds
 
 THETA = Symbol("θ")
 LOG_THETA: list[Term] = ["ln", THETA]
+CERTAIN = 9  # log odds beyond which a posterior is too near 0 or 1 to read
 RATIO_TEST = r"\frac{p(x|C_1)}{p(x|C_2)}>\theta"
 
 
@@ -40,12 +42,17 @@ def rule_sentence(model: ProblemModel) -> str:
     """Its rule, with the threshold that was found."""
     rule = model.rule
     assert rule
+    if model.spec.threshold:
+        return rule_aim(model)
     sentences = [rule_aim(model)]
     if isinstance(rule, Minimax):
         wording = _("The least favourable prior is {prior} = {value}.")
         sentences = [wording.format(prior=model.symbols.prior(model.pair[0]), value=number(rule.worst_prior))]
-    if not model.spec.threshold:
-        sentences.append(_decides(model, number(rule.posterior, 4, (1 - rule.posterior) / 10)))
+    if abs(rule.log_odds) < CERTAIN:
+        sentences.append(_decides(model, number(rule.posterior, 4, (1 - rule.posterior) / 1000)))
+    else:
+        wording = _("Decide {name} where its log odds z are above {level}.")
+        sentences.append(wording.format(name=model.classes[model.pair[0]], level=number(rule.log_odds, 4, 0.01)))
     return join_sentences(*sentences)
 
 
@@ -63,7 +70,9 @@ def rule_at(model: Model, scores: Floats, chosen: int) -> Content:
     likelihoods: list[Term] = [Name(model.symbols.likelihood(first)), "/", Name(model.symbols.likelihood(second))]
     ratio = math.inf if log_ratio == math.inf else Exp(log_ratio)
     wording = _("The likelihood ratio is under the threshold θ, so {name} is decided.")
-    if chosen == first:
+    if math.isclose(log_ratio, model.rule.level, rel_tol=TIE, abs_tol=TIE):
+        wording = _("The likelihood ratio equals the threshold θ. A tie goes to the earlier class, {name}.")
+    elif chosen == first:
         wording = _("The likelihood ratio reaches the threshold θ, so {name} is decided.")
     return [
         Heading(_(model.rule.title)),

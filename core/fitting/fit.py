@@ -21,7 +21,7 @@ from .checks import check_costs, fit_classifier
 from .choices import Tuning
 from .derived import has_components_ready, source_count
 from .gaps import check_no_class_is_lost
-from .losses import check_losses
+from .losses import check_losses, with_threshold_as_costs
 from .model import Model
 from .naming import resolve_names
 from .notices import fit_notices
@@ -59,7 +59,7 @@ def fit(dataset: Dataset | GivenProblem, spec: ModelSpec | None = None, *, lone_
         wording = N_("fit takes a Dataset and a ModelSpec, as in fit(Dataset.from_arrays(X, y), ModelSpec()).")
         raise Refusal("wrong-arguments", wording)
     spec, notices = default_model(dataset, spec)
-    spec = resolve_names(spec, dataset)
+    spec = with_threshold_as_costs(resolve_names(spec, dataset), dataset)
     _check_settings(dataset, spec)
     spec = spec.effective
     _check_columns(dataset, spec)
@@ -149,8 +149,6 @@ def _check_settings(dataset: Dataset, spec: ModelSpec) -> None:
     if spec.minimax:
         wording = N_("Minimax needs each class's exact error, so it is for problems. For rows, set a sensitivity.")
         raise Refusal("bad-setting", wording)
-    if spec.threshold:
-        raise Refusal("bad-setting", N_("A model of rows takes its threshold as costs, such as costs={{'ill': 4}}."))
     check_costs(spec)
     check_losses(spec, dataset.class_names)
     check_group(dataset, spec)

@@ -57,6 +57,24 @@ def threshold_costs(first: str, second: str, level: float) -> dict[str, float]:
     return {}
 
 
+def with_threshold_as_costs(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
+    """For a model of rows, whose settings spell the classes as the dataset does."""
+    if not spec.threshold:
+        return spec
+    if spec.threshold == 1:
+        raise Refusal("bad-setting", N_("A threshold must lie between 0 and 1, not at {value}."), value=1)
+    if spec.sensitivity:
+        raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
+    if spec.costs:
+        raise Refusal("bad-setting", N_("Give a threshold or costs, not both: each sets the other."))
+    with_rows = [name for name, count in zip(dataset.class_names, dataset.counts, strict=True) if count]
+    names = [name for name in with_rows if spec.classes is None or name in spec.classes]
+    if len(names) != 2 or "costs" not in spec.options or gives_losses(spec):
+        raise Refusal("bad-setting", N_("A threshold needs two classes, a model with posteriors, and no loss table."))
+    positive = positive_among(spec, names)
+    return spec.changed(threshold=None, costs=threshold_costs(names[positive], names[1 - positive], spec.threshold))
+
+
 def with_named_losses(spec: ModelSpec, dataset: Dataset) -> ModelSpec:
     """Rows in the classes' order become a table by name. They may leave out the classes that take no part."""
     if not isinstance(spec.loss, tuple):

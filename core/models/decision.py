@@ -7,6 +7,7 @@ class k has one cost whatever is said instead, and the least risk belongs to the
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -19,13 +20,14 @@ LOSS = LossTable("loss", "")
 REJECT = Loss("reject", "")
 NONE_BELOW = Number("none_below", "“None of these” under a typicality of", None, high=1, above_low=True)
 SENSITIVITY = Number("sensitivity", "Target sensitivity", None, high=1, above_low=True)
-# These two are for problems. A model of rows holds its threshold as costs.
+# A model of rows holds its threshold as costs, and minimax is for problems alone.
 THRESHOLD = Number("threshold", "Threshold on the positive class's posterior", None, high=1, above_low=True)
 MINIMAX = Switch("minimax", "Minimax rule, for a problem of two classes")
 
 NO_ANSWER = -1
 DECLINED = -2
 NONE_OF_THESE = -3  # the row is like no class. An evaluation counts it as DECLINED.
+LARGEST_LOG = 700  # of a float
 TIE = 1e-13  # scores this close, relative to their size, differ only by rounding
 
 
@@ -35,6 +37,12 @@ class Decision(ReadOnlyArrays):
     table: Floats | None = None  # (K, K), in place of the costs: a row for each true class, a column for each decision
     reject: float | None = None  # the loss of declining, if that is allowed
     none_below: float | None = None  # the typicality under which a row gets no class. Scores cannot tell; `Model` does.
+    given_log_costs: Floats | None = None  # (K,), where the costs may be too far apart for a float
+
+    @classmethod
+    def of_log_costs(cls, logs: Floats, none_below: float | None = None) -> Self:
+        """Only the risks, which decide nothing here, are worked out from costs that are cut to size."""
+        return cls(np.exp(logs.clip(-LARGEST_LOG, LARGEST_LOG)), none_below=none_below, given_log_costs=logs)
 
     @property
     def may_decline(self) -> bool:
@@ -90,7 +98,7 @@ class Decision(ReadOnlyArrays):
     def weighted(self, scores: Floats) -> Floats:
         """(K, …): ln(cost × posterior), up to a common term."""
         along_first_axis = (-1,) + (1,) * (scores.ndim - 1)
-        return scores + self._log_costs.reshape(along_first_axis)
+        return scores + self.log_costs.reshape(along_first_axis)
 
     @cached_property
     def regrets(self) -> Floats:
@@ -111,7 +119,7 @@ class Decision(ReadOnlyArrays):
     def threshold(self, first: int, second: int) -> float:
         """The log odds z at which deciding either class has the same risk. NaN if there is no such z."""
         if self.table is None:
-            return float(self._log_costs[second] - self._log_costs[first])
+            return float(self.log_costs[second] - self.log_costs[first])
         savings = self.table[:, second] - self.table[:, first]
         others_matter = np.delete(savings, [first, second]).any()
         one_always_wins = np.sign(savings[first]) * np.sign(savings[second]) >= 0
@@ -150,15 +158,15 @@ class Decision(ReadOnlyArrays):
     def decisive_lead(self) -> float:
         """Once a class's score is this far ahead of every other, the decision no longer changes."""
         if not self.by_risk:
-            return float(np.ptp(self._log_costs))
+            return float(np.ptp(self.log_costs))
         margin = np.sort(self.regrets, axis=1)[:, 1:].min(initial=np.inf)
         if not 0 < margin < np.inf:
             return np.inf
         return float(np.log(len(self.costs) * self.regrets.max() / margin))
 
     @cached_property
-    def _log_costs(self) -> Floats:
-        return np.log(self.costs)
+    def log_costs(self) -> Floats:
+        return np.log(self.costs) if self.given_log_costs is None else self.given_log_costs
 
 
 def _log_weighted_sum(scores: Floats, weights: Floats) -> Floats:

@@ -110,14 +110,15 @@ def responsibility_colours(analysis: Analysis, order: Shades, paper: Paper) -> l
 # Where each component's weight is written.
 
 
-def weight_tags(ellipses: Sequence[Ellipse], viewport: Viewport, scale: float = 1.0) -> list[tuple[Ellipse, Floats]]:
-    """In pixels: on the inner ellipse, or just outside a small one, and where possible clear of tags and means."""
-    if not any(ellipse.weight_text for ellipse in ellipses):
-        return []
+def weight_tags(
+    ellipses: Sequence[Ellipse], viewport: Viewport, scale: float, handles: Sequence[Floats]
+) -> list[tuple[Ellipse, Floats]]:
+    """In pixels: on the inner ellipse, or just outside a small one; if possible clear of tags, means and handles."""
     room = scale * TAG_ROOM
     tags = []
-    taken = [viewport.to_pixels(ellipse.mean) for ellipse in ellipses]
-    for ellipse, mean in zip(ellipses, list(taken), strict=True):
+    means = [viewport.to_pixels(ellipse.mean) for ellipse in ellipses]
+    taken = [*means, *map(viewport.to_pixels, handles)]
+    for ellipse, mean in zip(ellipses, means, strict=True):
         if not ellipse.weight_text or not viewport.shows(mean):
             continue
         axes = ellipse.axes / viewport.pixel

@@ -17,6 +17,7 @@ from .arrows import loading_arrows
 from .colours import HIGHLIGHT, NO_CLASS, component_shade
 from .frame import MANY_CLASSES, NO_MAP, Frame
 from .gaussians import Ellipse, weight_tags
+from .handles import handles
 from .marks import (
     Area,
     Arrow,
@@ -309,9 +310,12 @@ def means(frame: Frame) -> Iterator[Mark]:
 
 
 def component_weights(frame: Frame) -> Iterator[Mark]:
-    if frame.scene.shows("ellipses") and not frame.style.thumbnail:
-        for ellipse, pixel in weight_tags(frame.scene.ellipses, frame.viewport, frame.style.text_scale):
-            yield Tag(frame.viewport.to_plane(pixel), ellipse.weight_text, _colour_of(ellipse, frame))
+    scene = frame.scene
+    if not scene.shows("ellipses") or frame.style.thumbnail or not any(own.weight_text for own in scene.ellipses):
+        return
+    grips = [handle.place for handle in handles(scene, frame.viewport)]
+    for ellipse, pixel in weight_tags(scene.ellipses, frame.viewport, frame.style.text_scale, grips):
+        yield Tag(frame.viewport.to_plane(pixel), ellipse.weight_text, _colour_of(ellipse, frame))
 
 
 def _colour_of(ellipse: Ellipse, frame: Frame) -> str:

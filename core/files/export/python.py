@@ -78,7 +78,7 @@ def _constants(model: Model, notices: Sequence[Notice], origin: Origin) -> dict[
     if decision.by_risk:
         constants |= {"LOSS": decision.losses[:, : len(model.classes)], "REJECT": decision.reject}
     else:
-        constants["COSTS"] = decision.costs.tolist()
+        constants["LOG_COSTS"] = decision.log_costs.tolist()
     if notices:
         constants["NOTICES"] = [notice.message for notice in notices]
     if model.missing:
@@ -196,7 +196,7 @@ posterior = scores  # the name under which every exported model answers
 _PREDICT = f'''
 def predict(rows):
     """Each row's class: the earlier one in a tie, and None where there is no answer."""
-    weighted = _scores(rows) + np.log(COSTS)
+    weighted = _scores(rows) + LOG_COSTS
     best = weighted.max(axis=1, keepdims=True)
     chosen = (weighted >= best - {TIE} * (1 + abs(best))).argmax(axis=1)
     return np.array([*CLASSES, None], object)[np.where(np.isfinite(best[:, 0]), chosen, -1)]

@@ -68,7 +68,7 @@ class ProblemModel(Model):
     def decision(self) -> Decision:
         if self.rule is None:
             return self.least_risk
-        return Decision(self.rule.costs(self.pair[0]), none_below=self.spec.none_below)
+        return Decision.of_log_costs(self.rule.log_costs(self.pair[0]), self.spec.none_below)
 
     def no_answer_notice(self, rows: Floats) -> Notice:
         wording = N_("Rows that have the probability 0 in every class, and so get no answer: {count}.")

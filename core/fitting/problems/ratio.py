@@ -29,7 +29,6 @@ from .problem import GivenClass, GivenProblem
 from .quadratic_form import QuadraticForm
 
 REACH = 60  # standard deviations of ℓ, within which a threshold is sought
-LARGEST_LOG_ODDS = 1400  # a decision holds e^(±z/2), which must be finite
 CURVE_POINTS = 60  # of the ROC curve, for each class
 MIXTURE_BATCHES = 3  # of the points that stand for a component of a mixture
 SAME_RATIO = 1e-10  # values of ℓ that are this close differ only by rounding
@@ -144,7 +143,7 @@ class LineRatio(SteppedRatio):
     line: GaussianMixture  # with equal priors, so that its log odds are ℓ
 
     def cut(self, level: float) -> Cut:
-        regions = decision_regions(self.line, Decision(np.exp([-level / 2, level / 2])))
+        regions = decision_regions(self.line, Decision.of_log_costs(np.array([0, level])))
         positive, negative = region_shares(self.line, regions)
         is_found = np.array([region.choice == 0 for region in regions])
         return Cut(level, Errors(float(positive[~is_found].sum()), float(negative[is_found].sum())))
@@ -159,11 +158,12 @@ class LineRatio(SteppedRatio):
         def balance_at(level: float) -> float:
             return balance(self.cut(level).errors)
 
-        for reach in (0.01, 0.1, 1, 10, 100, np.inf):
-            low, high = np.clip([rough[0].level - reach, rough[0].level + reach], -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
+        for reach in np.geomspace(0.01, 1e30, 33).tolist():
+            low = rough[0].level - reach
+            high = rough[0].level + reach
             if balance_at(low) <= 0 <= balance_at(high):
                 return [self.cut(scipy_optimize.brentq(balance_at, low, high, xtol=1e-13, disp=False))]
-        return [Cut(np.inf, rough[0].errors)]  # no threshold that can be computed with
+        return rough
 
 
 @lru_cache(maxsize=4)

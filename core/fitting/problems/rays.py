@@ -81,7 +81,7 @@ class _Rays:
             chosen = self.decision.choose(class_scores(self.bayes, scores))
             return np.where(chosen < 0, declining, chosen)
 
-        probes = _probes(a, b, c + np.log(self.decision.costs).repeat(component_counts(self.bayes))[:, None])
+        probes = _probes(a, b, c + self.decision.log_costs.repeat(component_counts(self.bayes))[:, None])
         changes = changes_between(probes, decide, halvings=32 if self.width <= 2 else 7)
 
         # All of a ray starts with the decision at its origin, and each change moves what lies beyond it.

@@ -20,7 +20,7 @@ from ..losses import decision_of, positive_among
 from ..sensitivity import NO_POSITIVE, level_of
 from ..spec import ModelSpec
 from .problem import GivenProblem
-from .ratio import LARGEST_LOG_ODDS, Balance, Cut, Errors, likelihood_ratio
+from .ratio import Balance, Cut, Errors, likelihood_ratio
 
 RULE_SETTINGS = ("threshold", "sensitivity", "minimax")  # each sets a rule
 NEEDS_PRIORS = N_("A threshold, a sensitivity or minimax needs both priors to be above 0.")
@@ -54,10 +54,10 @@ class Rule:
         """The threshold on P(positive | x)"""
         return float(level_of(self.log_odds))
 
-    def costs(self, positive: int) -> Floats:
-        """(2,): the costs under which Bayes' rule would decide in the same way."""
+    def log_costs(self, positive: int) -> Floats:
+        """(2,): the logarithms of the costs under which Bayes' rule would decide in the same way."""
         signs = np.where(np.arange(2) == positive, -1, 1)
-        return np.exp(signs * self.log_odds / 2)
+        return signs * self.log_odds / 2
 
     def notices(self, name: str) -> Iterator[Notice]:
         """`name` is that of the positive class."""
@@ -141,23 +141,19 @@ def rule_of(problem: GivenProblem, spec: ModelSpec) -> Rule | None:
         return Rule(log(spec.threshold / (1 - spec.threshold)) - prior_log_odds, prior_log_odds)
 
     ratio = likelihood_ratio(first, second)
-    rule: Rule
     if spec.minimax:
         losses = decision_of(spec, problem.class_names).losses[np.ix_(pair, pair)]
         balance = _risk_gap(losses)
         cuts = ratio.cuts_around(balance)
         best = min(cuts, key=lambda cut: max(conditional_risks(losses, cut.errors)))
-        rule = Minimax(best.level, prior_log_odds, losses, _randomised(cuts, balance))
-    else:
-        allowed = 1 - spec.sensitivity
-        if allowed == 0 and not problem.levels:
-            raise _refusal(N_("A Gaussian reaches everywhere, so its sensitivity must be under 1."))
-        balance = _excess_over(allowed)
-        cuts = ratio.cuts_around(balance)
-        rule = NeymanPearson(cuts[0].level, prior_log_odds, allowed, _randomised(cuts, balance))
-    if abs(rule.log_odds) > LARGEST_LOG_ODDS:
-        raise _refusal(N_("The classes are so far apart that this rule's threshold is too large to compute with."))
-    return rule
+        return Minimax(best.level, prior_log_odds, losses, _randomised(cuts, balance))
+
+    allowed = 1 - spec.sensitivity
+    if allowed == 0 and not problem.levels:
+        raise _refusal(N_("A Gaussian reaches everywhere, so its sensitivity must be under 1."))
+    balance = _excess_over(allowed)
+    cuts = ratio.cuts_around(balance)
+    return NeymanPearson(cuts[0].level, prior_log_odds, allowed, _randomised(cuts, balance))
 
 
 def _excess_over(allowed: float) -> Balance:

@@ -12,6 +12,7 @@ from core.analysis.document import View
 from core.analysis.edits.data import add_class
 from core.analysis.edits.problem import Entry, problem_document, set_numbers
 from core.analysis.edits.settings import set_rule, set_threshold
+from core.api.evaluating import evaluate
 from core.api.generating import sample
 from core.api.problems import (
     bayes_error,
@@ -181,6 +182,21 @@ def test_a_rule_holds_exactly_for_a_mixture_of_one_feature():
         model = fit(two_bumps(), ModelSpec(positive="c1", sensitivity=1 - missed))
         ends = np.array(thresholds(model))
         assert np.ptp(PHI(ends + 3)) / 3 + 2 * np.ptp(PHI(ends - 3)) / 3 == pytest.approx(missed, abs=1e-9)
+
+
+def test_a_threshold_beyond_the_range_of_a_float_still_decides():
+    model = fit(gaussians((0.5, 0, 1), (0.5, 100, 1)), ModelSpec(positive="c0", sensitivity=0.95))
+    u = stats.norm.ppf(0.95)
+    assert model.predict([[u - 1e-6], [u + 1e-6]]).tolist() == ["c0", "c1"]
+    assert f"log odds z are above {5000 - 100 * u:.2f}" in plain_text(errors_content(model))
+
+
+def test_a_threshold_on_rows_is_the_costs_that_it_stands_for():
+    rows = sample(ONE_SIGMA, 200, seed=1)
+    by_threshold = evaluate(rows, ModelSpec(positive="c1", threshold=0.2)).confusion
+    np.testing.assert_array_equal(by_threshold, evaluate(rows, ModelSpec(costs={"c1": 4})).confusion)
+    model = fit(rows, ModelSpec(positive="c1", threshold=0.2))
+    np.testing.assert_array_equal(model.predict(rows) == "c1", model.posterior(rows)[:, 1] > 0.2)
 
 
 def test_minimax_is_equally_many_deviations_from_classes_that_are_far_apart():
