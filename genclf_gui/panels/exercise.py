@@ -155,8 +155,11 @@ class QuestionCard(QFrame):
         elif question.kind == "boundary":
             field = self._add_field(entries, 0, 0, _("Answer {number}").format(number=number))
             field.setPlaceholderText(_("An equation, in any form"))
+        elif shape:
+            self._add_fields(entries, shape)
         else:
-            self._add_fields(entries, shape, wide=not shape)
+            field = self._add_field(entries, 0, 0, _("Answer {number}").format(number=number))
+            field.setPlaceholderText(_("A number or an expression"))
 
         self._check = configured(button(_("Check"), self._check_answer), objectName=f"check-{number}")
         self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")
@@ -175,7 +178,7 @@ class QuestionCard(QFrame):
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self._solution_row = row(self._solution, spacing=2)
         self._solution_row.setStretchFactor(self._solution, 1)
-        if question.kind == "boundary":
+        if question.kind == "boundary" or not shape:
             answer = [row(entries, self._buttons, spacing=2)]
             answer[0].setStretchFactor(entries, 1)
         elif len(shape) == 2 and shape[1] > 2:  # a wide matrix leaves no room beside it
@@ -187,16 +190,11 @@ class QuestionCard(QFrame):
         )
         self._session.typing_wanted.connect(self._keep_typing)
 
-    def _add_fields(self, entries: QGridLayout, shape: tuple[int, ...], wide: bool) -> None:
+    def _add_fields(self, entries: QGridLayout, shape: tuple[int, ...]) -> None:
         """A vector stands as a column."""
-        rows = shape[0] if len(shape) > 0 else 1
+        rows = shape[0]
         columns = shape[1] if len(shape) > 1 else 1
-        if wide:
-            width = 116
-        elif columns < 5:
-            width = 57
-        else:
-            width = 48
+        width = 57 if columns < 5 else 48
         name = _("Answer {number}, row {row}, column {column}") if rows > 1 else _("Answer {number}")
         for i, j in product(range(rows), range(columns)):
             field = self._add_field(entries, i, j, name.format(number=self._at + 1, row=i + 1, column=j + 1))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, QTimer
+from functools import partial
 
-from core.content.elements import Content, Formula
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from core.content.elements import Content, Formula, Heading
 from core.content.formulas import formula_drawings
 from core.exercises.solutions import permitted_working
 from core.explanations.pages.working import derivation
@@ -37,7 +40,11 @@ class WorkingPanel(Panel):
         self._waiting = label(_("Typesetting…"), "muted")
         self._unfold = configured(button("", self.toggle_all), objectName="unfold-all")
         self._page = scrolling(column(self._waiting, self._text, None, margin=10), _("Working"))
-        head = row(NotationChoice(context), self._unfold, margin=6)
+        self._steps = configured(QToolButton(), text=_("Steps") + " ▾", toolTip=_("Go to a step"), objectName="steps")
+        self._steps.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._steps.setMenu(QMenu(self._steps))
+        self._steps.menu().aboutToShow.connect(self._list_steps)
+        head = row(NotationChoice(context), self._steps, self._unfold, margin=6, spacing=2)
         head.setStretch(0, 1)
         head.setAlignment(self._unfold, Qt.AlignmentFlag.AlignRight)
         self.setLayout(column(head, PairChoice(context, margin=6), self._page, spacing=0))
@@ -100,6 +107,7 @@ class WorkingPanel(Panel):
         self._text.show_content(content)
         self._unfold.setText(_("Fold all") if folding.all_open else _("Unfold all"))
         self._unfold.setVisible(bool(self._text.buttons))
+        self._steps.setVisible(len(self._headings()) > 1)
         if self._step and content:
             QTimer.singleShot(0, self, self._scroll_to_step)  # once the page has its new height
 
@@ -107,7 +115,19 @@ class WorkingPanel(Panel):
         number = self._step
         if number in STEP_KEYS:
             number = str(len(derivation(self.session.analysis, self.session.view, up_to=number)))
-        top = self._text.top_of_heading(f"{number}. ")
+        self._scroll_to_heading(f"{number}. ")
+        self._step = ""
+
+    def _scroll_to_heading(self, start: str) -> None:
+        top = self._text.top_of_heading(start)
         if top is not None:
             self._page.verticalScrollBar().setValue(top + 4)
-        self._step = ""
+
+    def _headings(self) -> list[str]:
+        return [element.text for element in self._text.content if isinstance(element, Heading)]
+
+    def _list_steps(self) -> None:
+        menu = self._steps.menu()
+        menu.clear()
+        for heading in self._headings():
+            menu.addAction(heading.replace("&", "&&"), partial(self._scroll_to_heading, heading))

@@ -9,8 +9,9 @@ from core.analysis.edits.settings import rule_name, set_rule, set_spec, set_thre
 from core.explanations.losses import rule_in_brief
 from core.fitting.losses import gives_losses
 from core.fitting.problems.rules import Minimax, NeymanPearson, Rule
-from core.language import _
+from core.language import N_, _
 from core.models.decision import COSTS
+from core.notices import Refusal
 
 from ..context import SessionView, WindowContext
 from ..widgets.controls import ComboBox, boxed, column, label, row
@@ -37,12 +38,10 @@ class RuleControls(SessionView):
         self._positive_row = boxed(row(label(_("Positive")), self._positive))
         self._sliders = {
             "threshold": LiveSlider(self.session, _("Threshold"), _("Set threshold"), _with_threshold, Scale(), 1),
-            "sensitivity": LiveSlider(
-                self.session, _("Target sensitivity"), _("Set threshold"), _with_sensitivity, Scale(), 1
-            ),
+            "sensitivity": LiveSlider(self.session, _("Fixed error"), _("Set threshold"), _with_error, Scale(), 1),
         }
-        for name, slider in self._sliders.items():
-            slider.field.setObjectName(f"rule-{name}")
+        self._sliders["threshold"].field.setObjectName("rule-threshold")
+        self._sliders["sensitivity"].field.setObjectName("rule-error")
         self._costs = NumberFields(context, COSTS, _("Cost of missing {name}"))  # a project or a flag may give them
         self._losses = loss_button(context)
         head = row(label(_("DECISION"), "section"), self._choice, spacing=12)
@@ -61,8 +60,10 @@ class RuleControls(SessionView):
         self._positive_row.setVisible(rule in self._sliders)
         for name, slider in self._sliders.items():
             slider.setVisible(name == rule)
-            if name == rule:
-                slider.show_number(getattr(spec, name))
+        if spec.threshold:
+            self._sliders["threshold"].show_number(spec.threshold)
+        if spec.sensitivity:
+            self._sliders["sensitivity"].show_number(_rest(spec.sensitivity))
         self._costs.setVisible(bool(spec.costs))
         self._losses.setVisible(rule not in self._sliders)
         self._about.setText(_about(self.session.document))
@@ -80,7 +81,7 @@ def _about(document: Document) -> str:
     if spec.threshold:
         return _("Predict {name} if its posterior is above").format(name=positive)
     if spec.sensitivity:
-        return _("The share of {name} that must be found").format(name=positive)
+        return _("Fix the error of class {name} at").format(name=positive)
     if spec.minimax:
         return _("The larger of the classes' risks is kept least.")
     if gives_losses(spec):
@@ -93,5 +94,12 @@ def _with_threshold(document: Document, level: float) -> Document:
     return set_threshold(document, first, second, level)
 
 
-def _with_sensitivity(document: Document, share: float) -> Document:
-    return set_spec(document, sensitivity=share)
+def _with_error(document: Document, error: float) -> Document:
+    """Books state Neyman and Pearson's rule by the positive class's error, which is 1 − sensitivity."""
+    if not 0 < error < 1:
+        raise Refusal("bad-setting", N_("The fixed error must be between 0 and 1, such as 0.05."))
+    return set_spec(document, sensitivity=_rest(error))
+
+
+def _rest(share: float) -> float:
+    return round(1 - share, 15)  # so that 0.95 leaves 0.05, and not 0.050000000000000044

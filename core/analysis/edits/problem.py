@@ -150,12 +150,12 @@ def set_numbers(document: Document, numbers: Mapping[Entry, Fraction], kept: Col
     """Σ stays symmetric, and shared if it is. Numbers that make no valid problem are refused.
 
     The other priors or weights make up the rest of 1. Those in `kept` stay as they are if they can, so that 1/2, 1/3
-    and 1/6 can be typed one after another.
+    and 1/6 can be typed one after another. Of a feature's two probabilities, the one that was never typed follows too.
     """
     problem = problem_of(document)
     shared = one_covariance(document)
     settled = set(kept)
-    for entry, value in numbers.items():
+    for entry, value in _with_complements(problem, numbers, kept).items():
         if entry.kind in ("prior", "weight"):
             problem = _with_share(problem, entry, value, settled)
             settled.add(entry)
@@ -164,6 +164,19 @@ def set_numbers(document: Document, numbers: Mapping[Entry, Fraction], kept: Col
     if rule_name(document.spec) and not all(problem.priors):
         raise Refusal("bad-prior", NEEDS_PRIORS)
     return with_problem(document, problem)
+
+
+def _with_complements(
+    problem: GivenProblem, numbers: Mapping[Entry, Fraction], kept: Collection[Entry]
+) -> dict[Entry, Fraction]:
+    """A book gives P(x | C) alone where x either happens or does not."""
+    completed = dict(numbers)
+    for entry, value in numbers.items():
+        if entry.kind == "probability" and len(problem.levels[entry.i]) == 2 and 0 <= value <= 1:
+            other = entry._replace(j=1 - entry.j)
+            if other not in kept:
+                completed.setdefault(other, 1 - value)
+    return completed
 
 
 def _with_share(problem: GivenProblem, entry: Entry, share: Fraction, kept: Collection[Entry]) -> GivenProblem:

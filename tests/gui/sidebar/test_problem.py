@@ -119,6 +119,8 @@ def test_saving_says_once_that_typed_numbers_would_be_left_out(student, tmp_path
 def test_probabilities_wait_for_a_value_that_is_added_later(student):
     student.choose("problem:categories")
     student.type("P(x = a | 1)", "1/2")
+    assert given(student).classes[0].probabilities == ((Fraction(1, 2), Fraction(1, 2)),)
+    student.type("P(x = b | 1)", "0.2")  # what was typed for a is not overwritten
     assert "add up to" in refusals(student)[0]
     student.press("add-value:0")
     student.type("P(x = c | 1)", "0.3")
@@ -127,6 +129,23 @@ def test_probabilities_wait_for_a_value_that_is_added_later(student):
     student.choose("problem:remove-value")
     assert given(student).classes[0].probabilities == ((Fraction(5, 7), Fraction(2, 7)),)
     assert student.session.view.probe == {}
+
+
+def test_neyman_pearson_is_typed_as_an_error_and_its_step_is_in_the_list(student):
+    student.pick("rule", "Neyman–Pearson")
+    student.type("rule-error", "0.07")
+    assert student.session.document.spec.sensitivity == 0.93
+    student.type("rule-error", "5")
+    assert "between 0 and 1" in student.read("notices")
+    assert student.session.document.spec.sensitivity == 0.93
+
+    student.choose("panel:working")
+    menu = student.find("steps").menu()
+    menu.aboutToShow.emit()
+    (step,) = [action for action in menu.actions() if "Neyman" in action.text()]
+    step.trigger()
+    working = student.find("working")
+    assert abs(working.visibleRegion().boundingRect().top() - working.top_of_heading(step.text())) < 20
 
 
 def test_one_sigma_is_shared_only_on_request(student):
