@@ -186,13 +186,14 @@ class MainWindow(QMainWindow):
                 return
         self.session.finish_typing()
         panel = self._workspace.panels.name
+        asked_for = self._workspace.panels.asked_for
         tool = self._workspace.area.canvas.tool.name
         for part in (self._workspace, self.statusBar(), self.menuBar(), self.context):
             shiboken6.delete(part)  # at once, so that no name or shortcut is there twice
         self._build()
         self._finish_starting()
         self.context.actions[f"tool:{tool}"].trigger()
-        self._workspace.panels.show_panel(panel)
+        self._workspace.panels.restore(panel, asked_for)
         self._wants_full_screen &= self._presenting
         if self._wants_full_screen != self.isFullScreen() and (self._wants_full_screen or self._was_presenting):
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

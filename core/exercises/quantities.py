@@ -74,7 +74,7 @@ def before_and_now(step: LessonStep, before: Stage | None, now: Stage, now_title
     old = readings(before, step.watch or USUAL)
     new = readings(now, step.watch or USUAL)
     changed = _changed(old, new)
-    names = list(new | old) if step.watch else changed
+    names = list(new | old) if step.watch else [name for name in changed if name in new]
     if not names:
         return []
     if not (old and changed):

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,13 @@ def _titles() -> dict[str, dict[str, str]]:
 def lesson_titles(code: str | None = None) -> dict[str, str]:
     """In this language, or the current one."""
     return {name: title[code or language()] for name, title in _titles().items()}
+
+
+def lettered_choices(prediction: Prediction) -> dict[int, str]:
+    """Each choice that is not blank, by its position, with its letter."""
+    letters = map(chr, count(ord("A")))
+    choices = enumerate(prediction.choices)
+    return {at: f"{next(letters)}. {in_language(choice)}" for at, choice in choices if choice.strip()}
 
 
 def in_language(text: str) -> str:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QPushButton,
-)
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from core.analysis.document import LessonStep, Notes, Prediction
 from core.exercises.lessons import is_done, take_step
-from core.files.lessons import in_language, lesson_titles
+from core.files.lessons import in_language, lesson_titles, lettered_choices
 from core.language import _
 
 from ..context import SessionView, WindowContext
@@ -23,7 +20,23 @@ from ..widgets.controls import boxed, button, column, configured, enable_unless,
 from ..widgets.notes_label import NotesLabel
 from .late import lesson_numbers
 
-MOST_OF_PANEL = 0.52  # of the height that it shares with the tabs
+# The most that the card takes of the height that it shares with the tabs
+SHARE_TO_READ = 0.78
+SHARE_WHEN_DONE = 0.62  # now a tab shows the result, and what has been read can scroll away
+
+
+class ChoiceButton(QPushButton):
+    """Its words are wrapped, and its formulas typeset."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(autoDefault=False, minimumWidth=50)
+        self.words = NotesLabel(context.session, context.theme)
+        self.words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = column(self.words)
+        layout.setContentsMargins(10, 4, 10, 4)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
 
 class LessonCard(SessionView):
@@ -53,7 +66,7 @@ class LessonCard(SessionView):
         self._question = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-question")
         self._task = configured(NotesLabel(self.session, self.theme, bold=True), objectName="lesson-task")
         self._outcome = configured(NotesLabel(self.session, self.theme), objectName="lesson-outcome")
-        self._choices: list[QPushButton] = []
+        self._choices: list[ChoiceButton] = []
         self._choice_layout = column(spacing=3)
         self._sequel = configured(button(_("Start the next lesson"), self._start_sequel), objectName="lesson-sequel")
         self._sequel_title = label(wrap=True)
@@ -132,11 +145,10 @@ class LessonCard(SessionView):
 
         self._text.show_notes(in_language(step.text), notes.markdown)
         unanswered = self._open_question(step)
+        self._show_choices(unanswered, notes.markdown)
         if unanswered:
-            self._show_choices([in_language(choice) for choice in unanswered.choices])
             texts = {self._question: in_language(unanswered.question)}
         else:
-            self._show_choices([])
             texts = {self._task: self._task_text(step), self._outcome: self._outcome_text(step)}
         for part in (self._question, self._task, self._outcome):
             part.show_notes(texts.get(part, ""), notes.markdown)
@@ -156,11 +168,14 @@ class LessonCard(SessionView):
             return ""
         outcome = in_language(step.outcome)
         prediction = step.prediction
-        if prediction is None or self._guess is None:
+        if prediction is None:
             return outcome
         if self._guess == prediction.right:
             return _("You were right. {outcome}").format(outcome=outcome).strip()
-        wording = _("No, the answer is “{answer}”. {outcome}")
+        if self._guess is None:  # as with a clicker, when the class answers aloud
+            wording = _("The answer is “{answer}”. {outcome}")
+        else:
+            wording = _("No, the answer is “{answer}”. {outcome}")
         return wording.format(answer=in_language(prediction.choices[prediction.right]), outcome=outcome).strip()
 
     def _show_sequel(self, title: str) -> None:
@@ -168,15 +183,18 @@ class LessonCard(SessionView):
         self._sequel_title.setVisible(bool(title))
         self._sequel.setVisible(bool(title))
 
-    def _show_choices(self, texts: list[str]) -> None:
-        for at in range(len(self._choices), len(texts)):
-            choice = button("", partial(self._predict, at))
-            self._choices.append(configured(choice, objectName=f"lesson-choice-{at}", minimumWidth=50))
+    def _show_choices(self, question: Prediction | None, markdown: bool) -> None:
+        for at in range(len(self._choices), len(question.choices) if question else 0):
+            choice = configured(ChoiceButton(self.context), objectName=f"lesson-choice-{at}")
+            choice.clicked.connect(lambda _checked, at=at: self._predict(at))
+            choice.words.typeset.connect(self.make_room)
+            self._choices.append(choice)
             self._choice_layout.addWidget(choice)
+        texts = lettered_choices(question) if question else {}
         for at, choice in enumerate(self._choices):
-            text = texts[at] if at < len(texts) else ""
-            choice.setText(text.replace("&", "&&"))
-            choice.setVisible(bool(text.strip()))
+            choice.words.show_notes(texts.get(at, ""), markdown)
+            choice.setAccessibleName(texts.get(at, ""))
+            choice.setVisible(at in texts)
         self._choice_layout.invalidate()  # or the card would keep room for hidden choices
 
     def make_room(self) -> None:
@@ -186,7 +204,9 @@ class LessonCard(SessionView):
             return
         text_width = self.width() - 20
         needed = page.heightForWidth(text_width) + 2
-        share = 1 if self.alone else MOST_OF_PANEL
+        share = SHARE_WHEN_DONE if self._done else SHARE_TO_READ
+        if self.alone:
+            share = 1
         head_height = self._buttons.sizeHint().height() + self._title.heightForWidth(text_width) + 34
         room = panel.height() * share - head_height - self._numbers.needed_height
         self._scroll_area.setFixedHeight(max(40, min(needed, round(room))))
@@ -213,10 +233,14 @@ class LessonCard(SessionView):
             self.context.lesson_wanted.emit(f"lesson:{notes.sequel}")
 
     def _forward(self) -> None:
-        """For a clicker: first the step is done, and then comes the next."""
+        """For a clicker: first the step is done or its question answered, and then comes the next."""
         notes = self.session.document.notes
         if notes and notes.step(self._at).sets_up and not self._done:
             self._apply_step()
+        elif notes and self._open_question(notes.step(self._at)):
+            self._done = True
+            self._outdated = True
+            self.refresh()
         else:
             self._move_by(1)
 

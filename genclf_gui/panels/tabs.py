@@ -49,7 +49,7 @@ class Panels(QWidget):
         self._holders = {name: QWidget(self) for name in TITLES}
         self._titles = {name: _(title) for name, title in TITLES.items()}
         self._offered: list[str] = []
-        self._asked_for: set[str] = set()  # tabs that would be hidden, had they not been chosen from the menu
+        self.asked_for: set[str] = set()  # tabs that would be hidden, had they not been chosen from the menu
         self._card = LessonCard(context, self._in_sight)
         self._start = StartPage(context)
         self._begun = False  # whether the start page has given way, which it does until other work is opened
@@ -160,9 +160,15 @@ class Panels(QWidget):
             self._panel(name).show_page(page)
         if not self._why_hidden(name):
             self._begun = True
-            self._asked_for.add(name)
+            self.asked_for.add(name)
             self._offer_tabs()
             self._tabs.setCurrentWidget(self._holders[name])
+
+    def restore(self, name: str, asked_for: set[str]) -> None:
+        """As they were before the window was rebuilt, so that a tab which a lesson hid stays hidden."""
+        self.show_panel(name)
+        self.asked_for = asked_for
+        self._offer_tabs()
 
     def _tab_with_page(self, page: str) -> str:
         for name in ("evaluate", "statistics"):
@@ -172,7 +178,7 @@ class Panels(QWidget):
 
     def _on_loaded(self) -> None:
         self._begun = False
-        self._asked_for.clear()
+        self.asked_for.clear()
         self._offer_tabs()
         self.show_panel("exercise")
 
@@ -192,11 +198,11 @@ class Panels(QWidget):
         session = self._session
         if session.view.step != self._step:
             self._step = session.view.step
-            self._asked_for.clear()
+            self.asked_for.clear()
         hidden = set(session.unexplained)
         if session.document.dataset.frame:  # a drawing
             hidden.add("statistics")
-        hidden -= self._asked_for
+        hidden -= self.asked_for
         offered = [name for name in TITLES if not self._why_hidden(name) and name not in hidden]
         can_enlarge = session.analysis.model is not None or self._enlarge.isChecked()
         self._enlarge.setVisible(can_enlarge)

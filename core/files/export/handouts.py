@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import NamedTuple
 
 from ...analysis.analysis import Analysis, analyse, shows_sheet
@@ -37,11 +36,12 @@ from ...plane.messages import sampled_messages
 from ...plane.probing import probed
 from ...progress import tracked
 from ..figures.options import Page
-from ..lessons import in_language
+from ..lessons import in_language, lettered_choices
 from ..project import Project
 from .documents import Paper, embedded_picture, notes_content
 from .pictures import Plot, figure_bytes
 
+LINE_BREAK = "  \n"  # in Markdown
 MOST_ROWS = 20  # of a table that is printed
 MOST_COLUMNS = 4
 STYLE = FigureStyle(width=4.6, height=3.5, dpi=150, font_size=8.0)
@@ -82,7 +82,7 @@ def paper(handout: Handout, self_contained: bool) -> Paper:
 
     for at, taken in enumerate(tracked(steps)):
         step = taken.step
-        if has_questions and taken is steps[-1] and not (step.sets_up or step.prediction):
+        if has_questions and taken is steps[-1] and _only_sums_up(taken, steps[:at]):
             summary = [*printer.text(step.text), *printer.results(taken)]
             break
         title = _("Step {step} of {steps}").format(step=at + 1, steps=len(steps))
@@ -94,7 +94,7 @@ def paper(handout: Handout, self_contained: bool) -> Paper:
             parts += about_to_change(step, taken.before, taken.after)
         if step.prediction:
             parts += printer.question(step.prediction)
-            postponed += [Heading(title), _answer(step.prediction), *printer.results(taken)]
+            postponed += [Heading(title), *printer.answer(step.prediction), *printer.results(taken)]
         elif starts_from_answer:
             parts.append(Paragraph(_("Its results would give an answer away, so they are with the answers.")))
             postponed += [Heading(title), *printer.results(taken)]
@@ -178,15 +178,12 @@ def _has_answers_numbers(stage: Stage, earlier: TakenStep) -> bool:
     return not is_a_picture or _causes(stage)["model"] == _causes(earlier.after)["model"]
 
 
-def _lettered(prediction: Prediction) -> dict[int, str]:
-    """Each choice that is not blank, by its position, with its letter."""
-    letters = map(chr, count(ord("A")))
-    choices = enumerate(prediction.choices)
-    return {at: f"{next(letters)}. {in_language(choice)}" for at, choice in choices if choice.strip()}
-
-
-def _answer(prediction: Prediction) -> Paragraph:
-    return Paragraph(_("Answer: {choice}").format(choice=_lettered(prediction).get(prediction.right, "")))
+def _only_sums_up(last: TakenStep, earlier: list[TakenStep]) -> bool:
+    """Whether it does nothing, asks nothing, and brings no data of its own."""
+    if last.step.sets_up or last.step.prediction:
+        return False
+    seen = [_causes(stage)["data"] for taken in earlier for stage in (taken.before, taken.after)]
+    return _causes(last.after)["data"] in seen
 
 
 def _change_content(taken: TakenStep) -> Content:
@@ -209,11 +206,11 @@ class _Printer:
         return notes_content(in_language(text), self._markdown) if text.strip() else []
 
     def question(self, prediction: Prediction) -> Content:
-        return [
-            Heading(_("Question")),
-            *self.text(prediction.question),
-            *map(Paragraph, _lettered(prediction).values()),
-        ]
+        choices = LINE_BREAK.join(lettered_choices(prediction).values())  # one paragraph, to stay on one page
+        return [Heading(_("Question")), *self.text(prediction.question), *self.text(choices)]
+
+    def answer(self, prediction: Prediction) -> Content:
+        return self.text(_("Answer: {choice}").format(choice=lettered_choices(prediction).get(prediction.right, "")))
 
     def opening(self, taken: TakenStep) -> list[Part]:
         """Where a change begins. A question has the numbers that are about to change."""
@@ -265,7 +262,7 @@ class _Printer:
         shows_model = not view.hidden >= {"map", "boundary", "ellipses"}
         title = caption.format(model=analysis.model.name if analysis.model and shows_model else _("Data"))
         table = self._once(_table_of(analysis.document.dataset))
-        return [*table, embedded_picture(png, title), *map(Paragraph, sampled_messages(scene))]
+        return [embedded_picture(png, title), *table, *map(Paragraph, sampled_messages(scene))]
 
 
 def _style_of(stage: Stage) -> FigureStyle:

@@ -10,6 +10,7 @@ from core import Dataset
 from core.content import formulas
 from core.files import lessons
 from core.files.lessons import lesson_titles
+from tests.gui.driving import present
 from tests.making import small
 
 
@@ -63,7 +64,7 @@ def test_a_lesson_asks_then_points_then_sees_the_step_done(user):
     user.press("lesson-next")
     assert (user.read("lesson-task"), user.read("lesson-outcome")) == ("", "")
     assert user.read("lesson-numbers") == ""
-    user.press("It will fall")
+    user.press("lesson-choice-1")
     before = user.read("lesson-numbers").split()[-1]
     pointer, box = user.find("lesson-pointer"), user.find("shared")
     pointer.follow()
@@ -75,6 +76,27 @@ def test_a_lesson_asks_then_points_then_sees_the_step_done(user):
     for button in ("next", "next", "next", "sequel"):
         user.press(f"lesson-{button}")
     assert user.session.document.notes.title == lesson_titles()["sigmoid"]
+
+
+def test_presenting_keeps_the_tabs_hidden_and_a_clicker_gives_the_answer(user):
+    user.choose("lesson:sharing")
+    present(user)
+    assert not user.find("panels").isVisible()
+    user.press("lesson-next")
+    assert user.find("B. It will fall").isVisible()
+    user.choose("step:forward")
+    assert user.read("lesson-outcome").startswith("The answer is “It will fall”.")
+
+
+def test_paging_through_a_saved_lesson_leaves_it_saved(user, tmp_path):
+    user.choose("lesson:numbering")
+    assert user.window.save_project(tmp_path / "mine.genclf")
+    for button in ("next", "do", "next", "do"):
+        user.press(f"lesson-{button}")
+    assert not user.session.modified
+    user.click(0, 0)
+    user.press("lesson-back")
+    assert user.session.modified
 
 
 def test_no_notice_speaks_until_the_lessons_last_question_is_past(user):
