@@ -40,7 +40,7 @@ class ProblemEditor(SessionView):
         self._typed: dict[Entry, str] = {}  # what is being typed, or was refused
         self._entered: set[Entry] = set()  # what was typed before, which a new prior or weight leaves alone
         self._refusals: dict[EntryGroup, Notice] = {}
-        self._warned = False  # whether the refusals have stopped a command, such as saving
+        self._warned_at: Document | None = None  # as it was when the refusals stopped a command, such as saving
         self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
         self._changing = False  # whether the document is changing because of this editor
 
@@ -149,7 +149,7 @@ class ProblemEditor(SessionView):
         self._entered.update(self._typed)
         self._typed = {entry: text for entry, text in self._typed.items() if entry.group in self._refusals}
         self._typing = None
-        self._warned = False
+        self._warned_at = None
         self.session.commit(_("Change the problem"))
         if self._refusals:
             wording = N_("Some numbers in the sidebar are not valid yet, so everything still shows the old ones.")
@@ -189,8 +189,8 @@ class ProblemEditor(SessionView):
         self._finish_fields()
         document = self.session.document
         is_shown = isinstance(document, ProblemDocument) and document.problem == self._problem
-        if self._refusals and not self._warned and is_shown:
-            self._warned = True
+        if self._refusals and document is not self._warned_at and is_shown:
+            self._warned_at = document
             wording = N_("{reason} Correct it, or repeat the command to go on with the old numbers.")
             self.session.show_refusal(Notice("not-valid-yet", wording, reason=next(iter(self._refusals.values()))))
 

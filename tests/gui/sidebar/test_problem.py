@@ -113,6 +113,8 @@ def test_saving_says_once_that_typed_numbers_would_be_left_out(student, tmp_path
     student.type("Σ(x1, x1 | 1)", "-1")
     assert not student.window.save_project(tmp_path / "p.genclf")
     assert "must be positive" in student.read("notices")
+    student.choose("notation:dhs")  # after other work, the warning is no longer in sight
+    assert not student.window.save_project(tmp_path / "p.genclf")
     assert student.window.save_project(tmp_path / "p.genclf")
 
 
