@@ -139,6 +139,8 @@ def _fit_rows(arguments: Namespace, opened: Opened) -> tuple[Analysis, list[Noti
     given.pop("threshold", None)  # it becomes costs, once the classes are known
     if "sensitivity" in given and (arguments.threshold is not None or "costs" in given):
         raise Refusal("bad-setting", N_("A sensitivity sets the threshold. Give no threshold or costs with it."))
+    if arguments.threshold is not None and "costs" in given:
+        raise Refusal("bad-setting", N_("Give a threshold or costs, not both: each sets the other."))
     spec = _spec(document, given)
     notices: list[Notice] = []
     if opened.reading or is_example(arguments.file):

@@ -29,7 +29,7 @@ REACH = 30.0  # in log odds; beyond it, a posterior cannot be told from 1
 
 def fit_for_sensitivity(dataset: Dataset, spec: ModelSpec, fit: Fit) -> Model:
     if spec.positive is None:
-        raise _refusal(NO_POSITIVE, classes=dataset.class_names)
+        raise _refusal(NO_POSITIVE, classes=spec.classes or dataset.class_names)
     plain = spec.changed(sensitivity=None, costs={})
     model = fit(dataset, plain)
     if len(model.classes) != 2 or model.decision.by_risk or spec.positive not in model.classes:
