@@ -102,6 +102,8 @@ def changed_settings(model: Model, given: Collection[str]) -> str:
     if not model.is_estimated:
         names.intersection_update(DECISION_SETTINGS)
     lines = []
+    if isinstance(model, ProblemModel) and model.rule:
+        lines.append(_("{setting}: {value}").format(setting=_("Decision rule"), value=_(model.rule.title)))
     for option in options:
         if option.name in names:
             value = _value_text(option, model.settings_used[option.name])

@@ -103,10 +103,13 @@ class Report:
 
     @property
     def sections(self) -> frozenset[ReportSection]:
-        """An evaluation that was asked for is among the usual ones."""
+        """An evaluation that was asked for is among the usual ones. A real table's statistics replace its working."""
         if self.form.sections is not None:
             return self.form.sections
-        usual = usual_sections(self.scene.analysis.document, self.form.short)
+        document = self.scene.analysis.document
+        usual = usual_sections(document, self.form.short)
+        if self.statistics and not self.form.short and not is_textbook_sized(document):
+            usual -= {"working"}
         return usual | {"evaluation"} if self.evaluations else usual
 
     @cached_property

@@ -124,7 +124,8 @@ class CategoricalFamily(Family[NaiveBayes, Categorical]):
         elif density.alpha == 0:
             words = join_sentences(words, _("These plain shares are the maximum likelihood estimates."))
         folds = [why_counting(subject), in_numbers("counting", partial(self._counting_in_numbers, factor, subject))]
-        formula = r"P(x_j=v\,|\,C_k)=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
+        share = r"\frac{n_{kv}+\alpha}{n_k+\alpha V}" if density.alpha else r"\frac{n_{kv}}{n_k}"
+        formula = r"P(x_j=v\,|\,C_k)=" + share
         yield DerivationStep(_("Counting"), join_sentences(words, note), [formula], lines, "counting", folds)
 
     def _counting_in_numbers(self, factor: Factor[Categorical], subject: Subject) -> Content:
