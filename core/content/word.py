@@ -338,8 +338,16 @@ def _notes_paragraph(node: SyntaxTreeNode, depth: int, marker: str) -> str:
         elif runs or child.type != "softbreak":
             runs += _inline(child, _Font())
     if runs:
-        parts.append(paragraph(runs, properties=indent if depth else ""))
+        parts.append(paragraph(runs, properties=_keeping(node) + (indent if depth else "")))
     return "".join(parts)
+
+
+def _keeping(node: SyntaxTreeNode) -> str:
+    """A question stays with what follows it, and lines that were broken on purpose, as choices are, stay together."""
+    inlines = node.children[0].children if node.children else []
+    is_question = bool(inlines) and inlines[-1].type == "text" and inlines[-1].content.endswith(("?", "？"))
+    is_broken = any(inline.type == "hardbreak" for inline in inlines)
+    return _KEEP_WITH_NEXT * is_question + "<w:keepLines/>" * is_broken
 
 
 def _displayed(node: SyntaxTreeNode) -> str:

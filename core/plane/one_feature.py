@@ -24,6 +24,7 @@ from .viewport import Viewport
 
 PROBLEM_POSTERIORS = (-0.92, -0.3)  # the heights of their band, as multiples of the top of the view
 BARS_WIDTH = 0.72  # of a category's cell
+CELL_EDGE = 0.4999  # from its middle, and just inside it
 MOST_THRESHOLDS = 12
 TAG_ROOM = 64  # pixels; labels that are closer together stand on different lines
 
@@ -191,9 +192,14 @@ def _bars(model: Model, surface: Surface, values: int) -> Overlap:
     lefts = places[:, None] + BARS_WIDTH * (np.arange(classes) / classes - 0.5)
     xs = lefts[..., None] + BARS_WIDTH / classes * np.array([0.05, 0.05, 0.95, 0.95])
     raised = np.eye(classes)[:, None, :] * np.array([0, 1, 1, 0])[:, None]  # (bar, corner, class)
-    joint_outlines = (joints[:, None, None, :] * raised).reshape(-1, classes)
-    error_outlines = (errors[:, None, None, :] * raised).reshape(-1, classes)
-    return Overlap(xs.ravel(), joint_outlines, error_outlines, [])
+    # With the edges of each cell among the places, a posterior is level across the cell, and steps at its edge.
+    xs = np.column_stack([places - CELL_EDGE, xs.reshape(values, -1), places + CELL_EDGE])
+
+    def outlines(heights: Floats) -> Floats:
+        corners = (heights[:, None, None, :] * raised).reshape(values, -1, classes)
+        return np.pad(corners, [(0, 0), (1, 1), (0, 0)]).reshape(-1, classes)
+
+    return Overlap(xs.ravel(), outlines(joints), outlines(errors), [])
 
 
 def _joints(model: Model, surface: Surface, xs: Floats) -> Floats:

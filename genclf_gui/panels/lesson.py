@@ -33,10 +33,17 @@ class ChoiceButton(QPushButton):
         self.words = NotesLabel(context.session, context.theme)
         self.words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.words.typeset.connect(self.updateGeometry)
         layout = column(self.words)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def show_choice(self, text: str, markdown: bool) -> None:
+        self.words.show_notes(text, markdown)
+        self.setAccessibleName(text)
+        self.setVisible(bool(text))
+        self.updateGeometry()
 
 
 class LessonCard(SessionView):
@@ -192,9 +199,7 @@ class LessonCard(SessionView):
             self._choice_layout.addWidget(choice)
         texts = lettered_choices(question) if question else {}
         for at, choice in enumerate(self._choices):
-            choice.words.show_notes(texts.get(at, ""), markdown)
-            choice.setAccessibleName(texts.get(at, ""))
-            choice.setVisible(at in texts)
+            choice.show_choice(texts.get(at, ""), markdown)
         self._choice_layout.invalidate()  # or the card would keep room for hidden choices
 
     def make_room(self) -> None:

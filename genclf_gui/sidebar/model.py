@@ -109,7 +109,7 @@ class ModelControls(SessionView):
 
     def _show_fold(self, spec: ModelSpec, options: list[Option], has_rows: bool) -> None:
         """The fold opens when one of its settings is set, and the user may close it again."""
-        advanced = {"tune", *(option.name for option in options if option.advanced)}
+        advanced = {"tune", *(option.name for option in options if option.advanced and self._rows[option.name])}
         changed = set()
         for name in advanced.intersection(spec.given):
             if getattr(spec, name) != getattr(ModelSpec(spec.model).effective, name):

@@ -104,7 +104,8 @@ def draw_gallery(figure: Figure, scenes: Mapping[str, Scene]) -> None:
         _draw_heading(axes, grid, at)
         axes.set(xticks=[], yticks=[])
         if has_ticks:
-            _draw_ticks(axes, scene, names_across=row == grid.rows - 1, names_up=column == 0)
+            is_lowest = at + grid.columns >= len(styled)  # of its column
+            _draw_ticks(axes, scene, names_across=is_lowest, names_up=column == 0)
 
     below = block_bottom - tick_height
     beside = block_left + inset - tick_width

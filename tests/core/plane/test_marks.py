@@ -12,6 +12,8 @@ from core import ModelSpec
 from core.analysis.analysis import analyse
 from core.analysis.document import Bounds
 from core.analysis.edits.data import add_points, move_points, remove_points
+from core.analysis.edits.problem import problem_document
+from core.api.problems import make_problem
 from core.plane.arrows import w_arrow
 from core.plane.charts import sigmoid_chart
 from core.plane.colours import Paper
@@ -118,6 +120,15 @@ def test_the_arrow_and_the_line_of_a_projection_are_along_w_on_unequal_scales():
     for across, up in (tip - foot, found.step):
         assert up / across == pytest.approx(w[1] / w[0])
     np.testing.assert_allclose(found.feet @ w, X @ w)
+
+
+def test_a_problems_posterior_is_level_across_each_category():
+    tables = {"c0": {"probabilities": {"a": 0.75, "b": 0.25}}, "c1": {"probabilities": {"a": 0.25, "b": 0.75}}}
+    scene = scene_of(problem_document(make_problem(tables)))
+    (curve, _other), (_upper, lower) = curves_in(scene, scene.viewport(300, 300))
+    (zero, _text), _half, (one, _text) = lower.ticks
+    heights = np.interp([-0.49, 0, 0.49, 0.51, 1, 1.49], curve.xs, curve.output)
+    np.testing.assert_allclose((heights - zero) / (one - zero), [0.75] * 3 + [0.25] * 3)
 
 
 def test_along_one_feature_the_densities_and_the_posteriors_read_true_on_their_scales():

@@ -106,6 +106,12 @@ def test_notes_keep_their_emphasis_and_formulas_and_a_broken_formula_stays_as_ty
     assert len(notes._element.xpath("m:oMath/m:f")) == 1 and notes.text.endswith(r"$\frac{1}$")
 
 
+def test_a_question_and_its_choices_stay_on_one_page(tmp_path):
+    paragraphs = word_file(tmp_path, MarkdownText("Look.\n\nWhich way?\n\nA. Up  \nB. Down")).paragraphs
+    text, question, choices = (one.paragraph_format for one in paragraphs[1:4])
+    assert question.keep_with_next and choices.keep_together and not text.keep_with_next
+
+
 def test_a_wide_table_is_cut_to_the_page_with_its_header_and_first_column_repeated(tmp_path):
     names = [f"feature{j}" for j in range(30)]
     tables = word_file(tmp_path, Grid(["class", *names], [["ham", *[1 / 3] * 30]])).tables
