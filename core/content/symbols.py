@@ -198,7 +198,7 @@ OURS = Symbols(
     rows_are_decisions=False,
 )
 DUDA_HART_STORK = Symbols(
-    N_("Duda, Hart and Stork's notation (ω₁, w₀)"),
+    N_("Duda et al.'s notation (ω₁, w₀)"),
     letter="ω",
     latex_letter=r"\omega",
     index="i",

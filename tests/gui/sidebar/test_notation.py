@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog
 
 from genclf_gui.main_window import MainWindow
 
-BOOK = "Duda, Hart and Stork's notation (ω₁, w₀)"
+BOOK = "Duda et al.'s notation (ω₁, w₀)"
 
 
 def test_a_table_pasted_from_the_book_has_a_row_for_each_decision(drawn):
