@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..language import N_
@@ -219,10 +219,12 @@ def latex(content: Content) -> str:
     return "".join(f"% {comment}\n" for comment in comments) + _definitions(body) + body
 
 
-def latex_document(title: str, sections: dict[str, Content]) -> str:
-    """A section whose name is empty has no heading."""
+def latex_document(title: str, sections: dict[str, Content], new_pages: Collection[str] = ()) -> str:
+    """A section whose name is empty has no heading. Those named in `new_pages` start a page."""
     parts = []
     for name, content in sections.items():
+        if name in new_pages:
+            parts.append(r"\clearpage")
         if name:
             parts.append(rf"\section*{{{text(name)}}}" + "\n")
         parts.append(_body(content))
@@ -230,11 +232,12 @@ def latex_document(title: str, sections: dict[str, Content]) -> str:
     words = text(title) + body
     head = [
         f"% !TeX program = {'xelatex' if _needs_xetex(words) else 'pdflatex'}",
-        r"\documentclass{article}",
+        r"\documentclass[fleqn]{article}",
         r"\usepackage[margin=2.2cm]{geometry}",
         r"\usepackage{amsmath}",
         r"\usepackage{graphicx}",
         *(_font_packages(words) or [_FONT]),
+        r"\setlength{\mathindent}{0pt}",  # so that a line as wide as the text still fits
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.4em}",
         rf"\title{{{text(title)}}}\author{{}}\date{{}}",
     ]

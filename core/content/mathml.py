@@ -31,6 +31,7 @@ from .numbers import Numeral, entries, figure, ratio_figure
 
 _STRIKE = "background:linear-gradient(to top left, #0000 calc(50% - 1px), #c0392b, #0000 calc(50% + 1px))"
 _PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3, "munderover": 3}
+_GAP_WIDTH = "1.5em"  # between two statements
 
 
 def xml_safe(text: str) -> str:
@@ -70,7 +71,7 @@ class MathMl:
 
     def _operator(self, term: str) -> str:
         if term == GAP:
-            return '<mspace width="1.5em"></mspace>'
+            return f'<mspace width="{_GAP_WIDTH}"></mspace>'
         if term == "½":
             return '<mfrac displaystyle="false"><mn>1</mn><mn>2</mn></mfrac>'
         if term in FUNCTIONS:
@@ -211,6 +212,7 @@ def _annotate(node: Node) -> None:
     elif node.tag == "mrow":
         if len(node) and node[0].text in RELATIONS:
             node.text = node[0].tail = " "
+        node[:] = [_followed(part, "\u2003\u2003") if part.get("width") == _GAP_WIDTH else part for part in node]
         for before, sign in pairwise(node):
             if sign.tag == "mo" and sign.text not in (*OPENING, *CLOSING):
                 before.tail = sign.tail = " "  # MathML ignores space between its elements

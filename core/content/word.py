@@ -40,9 +40,7 @@ if TYPE_CHECKING:
 
 TEXT_WIDTH = 470  # points: A4, less its margins
 MATH_SIZE = 12  # points. LibreOffice sets every equation at this size, so room is left for it.
-LINE_SIZE = (
-    11  # points, as in the style "Normal". On a line of its own, LibreOffice's tighter spacing makes up for its 12.
-)
+LINE_SIZE = 11  # points, as in the style "Normal". Over a whole line, LibreOffice sets its 12 about as tightly.
 TABLE_SIZE = 9.5  # points, as in the style "Table Text"
 PADDING = 12  # points: a cell's two margins of 5, and some to spare
 INDENT = 18  # points, of each level of a list

@@ -87,7 +87,7 @@ def about_to_change(step: LessonStep, before: Stage, after: Stage) -> Content:
     old = readings(before, step.watch or USUAL)
     changed = _changed(old, readings(after, step.watch or USUAL))
     rows = [[name, old[name]] for name in changed if name in old]
-    return [Grid([], rows)] if rows else []
+    return [Grid(["", _("Before")], rows)] if rows else []
 
 
 def _changed(old: Readings, new: Readings) -> list[str]:

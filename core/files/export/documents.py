@@ -108,7 +108,7 @@ def _with_charts_embedded(sections: Sections, style: FigureStyle) -> tuple[dict[
 
 def write_latex(path: PathLike, paper: Paper) -> list[Notice]:
     figures = _FigureFiles(".pdf")
-    source = latex_document(paper.title, figures.replace_in(paper.sections))
+    source = latex_document(paper.title, figures.replace_in(paper.sections), paper.new_pages)
     notices = _write_with_figures(path, source, figures)
     return [*notices, *latex_notices(source)]
 

@@ -181,7 +181,9 @@ class Report:
             and sheet_of(scene.analysis, scene.view, self.may_list_rows).why_empty
         ):
             scene = build_scene(scene.analysis, replace(scene.view, sheet=None))
-        return Plot(scene, SMALL_PAGE if self.form.short else Page(), self.may_list_rows)
+        if self.form.short:
+            return Plot(_close_up(scene), SMALL_PAGE, self.may_list_rows)
+        return Plot(scene, Page(), self.may_list_rows)
 
     @property
     def privacy_notices(self) -> list[Notice]:
@@ -250,6 +252,19 @@ class Report:
             if test:
                 entries["evaluation"][REPORT_KEYS[scheme.kind]] |= test.entry()
         return encode(entries)
+
+
+def _close_up(scene: Scene) -> Scene:
+    """In a small figure of a drawing's whole frame, a few points would be specks. A range that was chosen stays."""
+    dataset = scene.analysis.document.dataset
+    if scene.view.bounds or dataset.frame is None or not scene.plane.plain or scene.plane.line:
+        return scene
+    bounds = scene.plane.extent(dataset)
+    probe = scene.view.probe or {}
+    x, y = (probe.get(column.name) for column in scene.plane.columns)
+    if x is not None and y is not None and not (bounds.left < x < bounds.right and bounds.bottom < y < bounds.top):
+        return scene
+    return replace(scene, view=replace(scene.view, bounds=bounds))
 
 
 def evaluated_report(scene: Scene, remarks: Sequence[Notice], scheme: Scheme | None, held_out: bool = False) -> Report:
