@@ -293,5 +293,7 @@ def load_example(name: str) -> Project:
     dataset, _notices = table_datasets.to_dataset(cells)
     given = ModelSpec(features=table.features)
     spec, _chosen = default_model(dataset, given)
-    view = View(table.axes) if table.axes else first_view(dataset, spec)
+    view = first_view(dataset, spec)
+    if table.axes:
+        view = View(table.axes, hidden=view.hidden)
     return Project(Document(dataset, given, credit=table.credit), view)

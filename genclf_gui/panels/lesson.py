@@ -29,7 +29,8 @@ class ChoiceButton(QPushButton):
     """Its words are wrapped, and its formulas typeset."""
 
     def __init__(self, context: WindowContext) -> None:
-        super().__init__(autoDefault=False, minimumWidth=50)
+        super().__init__(autoDefault=False)
+        self.setMinimumWidth(50)
         self.words = NotesLabel(context.session, context.theme)
         self.words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
