@@ -94,6 +94,7 @@ def tabs(user):
     user.choose("sidebar")
     user.press("unfold-notices")
     yield "the list of notices", user.find("notice-list")
+    user.press("unfold-notices")
     user.choose("notes")
     for page in each_page(user, user.find("lesson-pages")):
         yield f"the lesson editor, {page}", user.window

@@ -44,6 +44,7 @@ MOST_CELLS = 10**8
 EMPTY, TEXT, NUMBER = range(3)  # what a cell holds
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"  # the namespace of OpenDocument's tables
+_CELL_WITH_CONTENT = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)')  # neither <c …/> nor <c …></c>
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, EOFError, RuntimeError)
 
 
@@ -93,7 +94,7 @@ def _check_extents(archive: zipfile.ZipFile) -> None:
             declared = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
         if declared and _area(*declared.groups()) <= MOST_CELLS:
             continue
-        used = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(name))  # formats alone take no room
+        used = _CELL_WITH_CONTENT.findall(archive.read(name))  # formats alone take no room
         if used:
             letters = max((cell[0] for cell in used), key=lambda text: (len(text), text))
             row = used[-1][1]
