@@ -191,7 +191,7 @@ def _risk_step(subject: Subject) -> DerivationStep:
     rule = rule_lines(model)
     words += rule[1:] if len(model.classes) > 2 else rule  # with more classes, its first line says the same
     chosen = NO_ANSWER if row is None else int(model.decide(model.scores(row[None]))[0])
-    if chosen != NO_ANSWER:
+    if row is not None and chosen != NO_ANSWER:
         posteriors = subject.parameters.posteriors(model.pipeline.encode(row[None])[0])
         if model.principal:  # a row with a gap has no components, but it has an answer
             posteriors = model.outputs_of(row[None])[0].tolist()
