@@ -7,7 +7,7 @@ them is exact. What is left is the mean over the directions.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import pi, sqrt
 
 import numpy as np
@@ -21,6 +21,7 @@ from ...progress import advance
 from .overlap import ACCURACY, REPEATS, changes_between, class_scores, component_counts, score_forms, standard_points
 
 DISTANCES = np.array([*np.arange(0, 5, 0.5), 5, 6, 7, 9])  # at which every ray is probed
+FINE_DISTANCES = np.array([*np.arange(0, 4, 0.04), *np.arange(4, 6, 0.2), 6, 7, 9])  # the same, for full accuracy
 MOST_RIVALS = 6  # components for which a ray is probed once more, where each comes nearest to the lead
 PANELS = 128  # into which the circle of directions is cut at first
 FEW_COMPONENTS = 12  # up to which the mean over the circle is taken to full accuracy
@@ -31,13 +32,14 @@ BATCH_NUMBERS = 2**14  # rays × components that are worked on at once
 def decision_shares(bayes: Bayes, decision: Decision, within: Normal) -> tuple[Floats, float]:
     """(K + 1,): the probability of deciding each class, and of declining. And its accuracy, which is 0 if exact."""
     forms = score_forms(bayes, within)
-    rays = _Rays(bayes, decision, _in_fewest_dimensions(forms))
+    rays = _Rays(bayes, decision, _in_fewest_dimensions(forms), DISTANCES)
+    finely = replace(rays, distances=FINE_DISTANCES)  # a ray may only graze the corner of a region
     if rays.width == 1:
-        return rays.shares(np.array([[1.0], [-1.0]])).mean(axis=0), 0.0
+        return finely.shares(np.array([[1.0], [-1.0]])).mean(axis=0), 0.0
     if rays.width > 2:
         return _mean_over_sphere(rays)
     if len(forms) <= FEW_COMPONENTS:
-        return _mean_over_circle(rays, 1e-10), 0.0
+        return _mean_over_circle(finely, 1e-10), 0.0
     return _mean_over_circle(rays, 1e-5), ACCURACY
 
 
@@ -58,6 +60,7 @@ class _Rays:
     bayes: Bayes
     decision: Decision
     forms: Floats  # (components, 1 + width, 1 + width), as `score_forms` gives them
+    distances: Floats  # at which every ray is probed
 
     @property
     def width(self) -> int:
@@ -81,7 +84,8 @@ class _Rays:
             chosen = self.decision.choose(class_scores(self.bayes, scores))
             return np.where(chosen < 0, declining, chosen)
 
-        probes = _probes(a, b, c + self.decision.log_costs.repeat(component_counts(self.bayes))[:, None])
+        log_costs = self.decision.log_costs.repeat(component_counts(self.bayes))[:, None]
+        probes = _probes(a, b, c + log_costs, self.distances)
         changes = changes_between(probes, decide, halvings=32 if self.width <= 2 else 7)
 
         # All of a ray starts with the decision at its origin, and each change moves what lies beyond it.
@@ -94,13 +98,13 @@ class _Rays:
         return shares
 
 
-def _probes(a: Floats, b: Floats, c: Floats) -> Floats:
+def _probes(a: Floats, b: Floats, c: Floats, distances: Floats) -> Floats:
     """(N, probes), in order. A thin region lies where its score comes nearest to that of the ray's own Gaussian."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        turning = np.nan_to_num(-b / (2 * a + 1)).clip(0, DISTANCES[-1])  # its own score is −r²/2
+        turning = np.nan_to_num(-b / (2 * a + 1)).clip(0, distances[-1])  # its own score is −r²/2
     leads = ((a + 0.5) * turning + b) * turning + c
     rivals = np.argsort(-leads, axis=0)[:MOST_RIVALS]
-    usual = np.tile(DISTANCES, (a.shape[1], 1))
+    usual = np.tile(distances, (a.shape[1], 1))
     return np.sort(np.hstack([usual, np.take_along_axis(turning, rivals, axis=0).T]), axis=1)
 
 

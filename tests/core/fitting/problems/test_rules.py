@@ -121,6 +121,14 @@ def test_four_classes_at_the_corners_of_a_square_are_right_in_their_own_quadrant
     assert errors_of(gaussians(*corners)) == pytest.approx([1 - PHI(1) ** 2] * 4, abs=1e-8)
 
 
+def test_the_corners_of_regions_within_a_declined_one_are_counted():
+    """The expected errors are from a quadrature over x1 of the exact probabilities along x2."""
+    sigma = [[0.69, -0.47], [-0.47, 1.19]]
+    problem = gaussians(*(("1/3", mean, sigma) for mean in ([1.35, 0.6], [-0.75, 0.9], [0.6, 0.45])))
+    errors = errors_of(problem, loss=[[0, 4, 2], [2, 0, 1], [2, 1, 0]], reject=0.5)
+    assert errors == pytest.approx([0.012436, 0.006433, 0.166992], abs=2e-6)
+
+
 def test_declining_is_no_error():
     problem = gaussians((0.5, [0, 0], np.eye(2)), (0.5, [2, 0], np.eye(2)))
     assert errors_of(problem, reject=0.2) == pytest.approx([PHI(-1 - np.log(4) / 2)] * 2, abs=1e-12)
