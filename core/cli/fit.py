@@ -23,8 +23,9 @@ from ..explanations.pages.permutation import permutation_section
 from ..explanations.pages.ranking import page_of_ranks
 from ..explanations.pages.summary import parameter_content, settings_content
 from ..files.export.formats import export, format_of
-from ..files.export.report import Report, evaluated_report, probe_section, report_sections, statistics_sections
+from ..files.export.report import Report, evaluated_report
 from ..files.export.report_forms import chosen_form
+from ..files.export.report_sections import probe_section, report_sections, statistics_sections
 from ..files.export.rows import Rows, casewise_rows, judged_rows, score_rows
 from ..files.project import Project
 from ..files.saved.model import check_rows_allowed

@@ -61,7 +61,7 @@ def _with_lists_packed(content: Content) -> Content:
     packed: Content = []
     for are_short, run in groupby(content, _is_short):
         elements = list(run)
-        packed += side_by_side(elements, FOLD_WIDTH) if are_short else elements
+        packed += packed_on_lines(elements, FOLD_WIDTH) if are_short else elements
     return packed
 
 
@@ -72,7 +72,7 @@ def _is_short(element: Element) -> bool:
     return len(plain_text([element]).strip()) <= SHORT_EQUATION
 
 
-def side_by_side(content: Sequence[Element], width: int) -> Content:
+def packed_on_lines(content: Sequence[Element], width: int) -> Content:
     """With as many equations on each line as fit in so many characters."""
     packed: Content = []
     for element in content:

@@ -10,7 +10,7 @@ from ...analysis.analysis import Analysis
 from ...analysis.document import Document, View
 from ...content.elements import Cell, Content, Equation, Formula, Grid, Labelled, Name, Paragraph, Symbol
 from ...content.numbers import number
-from ...content.printing import printed_width, side_by_side
+from ...content.printing import packed_on_lines, printed_width
 from ...data.blocks import UNLABELLED
 from ...fitting.model import Model
 from ...fitting.problems.exact import longest
@@ -157,9 +157,9 @@ def _in_brief(step: DerivationStep) -> Content:
     lines = [line for line in step.lines if not _is_height(step, line)]
     if step.formulas and step.key not in SELF_EXPLAINING:
         title = f"{_label(step)} {step.words}" if step.key == "risk" else _label(step)  # a rule says what it decides
-        return [Paragraph(title), Formula(r"\qquad ".join(step.formulas)), *side_by_side(lines, LINE_WIDTH)]
+        return [Paragraph(title), Formula(r"\qquad ".join(step.formulas)), *packed_on_lines(lines, LINE_WIDTH)]
     first, *rest = lines
-    return side_by_side([Labelled([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest], LINE_WIDTH)
+    return packed_on_lines([Labelled([Name(_label(step) + "\u00a0\u00a0"), *first.terms]), *rest], LINE_WIDTH)
 
 
 def _is_height(step: DerivationStep, line: Equation) -> bool:

@@ -1,6 +1,6 @@
 """Titled sections as a document: in Word, in LaTeX, in Markdown, or as one self-contained web page.
 
-Reports, tabs, exercise sheets and handouts each give a `Paper`, and all of them are set here.
+Reports, tabs, exercise sheets and handouts each give a `Manuscript`, and all of them are set here.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ table[width] td + td { padding-left: 1.6em !important }
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class Manuscript:
     """What a document says, whatever its format."""
 
     title: str
@@ -66,22 +66,22 @@ def notes_content(text: str, markdown: bool) -> Content:
 # Word and web pages, whose pictures are inside them
 
 
-def write_word(path: PathLike, paper: Paper) -> list[Notice]:
-    sections, notices = _with_charts_embedded(paper.sections, CAPTIONED)
-    write_bytes(path, word_document.docx_bytes(paper.title, sections, paper.new_pages))
+def write_word(path: PathLike, manuscript: Manuscript) -> list[Notice]:
+    sections, notices = _with_charts_embedded(manuscript.sections, CAPTIONED)
+    write_bytes(path, word_document.docx_bytes(manuscript.title, sections, manuscript.new_pages))
     return notices
 
 
-def write_html(path: PathLike, paper: Paper) -> list[Notice]:
-    sections, notices = _with_charts_embedded(paper.sections, CHART_STYLE)
-    html = Html({label.name: label for label in paper.classes}, most=8, longest=300)
+def write_html(path: PathLike, manuscript: Manuscript) -> list[Notice]:
+    sections, notices = _with_charts_embedded(manuscript.sections, CHART_STYLE)
+    html = Html({label.name: label for label in manuscript.classes}, most=8, longest=300)
     parts = []
     for title, content in sections.items():
         if title:
-            style = ' style="page-break-before:always"' if title in paper.new_pages else ""
+            style = ' style="page-break-before:always"' if title in manuscript.new_pages else ""
             parts.append(f"<h2{style}>{escape(title)}</h2>")
         parts.append(html(content))
-    write_bytes(path, html_page(paper.title, "\n".join(parts)).encode())
+    write_bytes(path, html_page(manuscript.title, "\n".join(parts)).encode())
     return notices
 
 
@@ -106,16 +106,16 @@ def _with_charts_embedded(sections: Sections, style: FigureStyle) -> tuple[dict[
 # LaTeX and Markdown, whose figures are files beside the document
 
 
-def write_latex(path: PathLike, paper: Paper) -> list[Notice]:
+def write_latex(path: PathLike, manuscript: Manuscript) -> list[Notice]:
     figures = _FigureFiles(".pdf")
-    source = latex_document(paper.title, figures.replace_in(paper.sections), paper.new_pages)
+    source = latex_document(manuscript.title, figures.replace_in(manuscript.sections), manuscript.new_pages)
     notices = _write_with_figures(path, source, figures)
     return [*notices, *latex_notices(source)]
 
 
-def write_markdown(path: PathLike, paper: Paper) -> list[Notice]:
+def write_markdown(path: PathLike, manuscript: Manuscript) -> list[Notice]:
     figures = _FigureFiles(".png")
-    source = markdown_document(paper.title, figures.replace_in(paper.sections))
+    source = markdown_document(manuscript.title, figures.replace_in(manuscript.sections))
     return _write_with_figures(path, source, figures)
 
 

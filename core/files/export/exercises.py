@@ -11,7 +11,7 @@ from ...exercises.sheet import sheet_scene, sheet_sections, sheet_title, stateme
 from ...notices import Notice
 from ...plane.scene import Scene
 from ..figures.options import Page
-from .documents import Paper, embedded_picture, notes_content
+from .documents import Manuscript, embedded_picture, notes_content
 from .pictures import Plot, figure_bytes
 
 PAGE = Page(width=5, height=4.2, dpi=150)
@@ -48,7 +48,7 @@ class Sheet:
         return figure_bytes(Plot(scene, PAGE))
 
 
-def paper(sheet: Sheet, _self_contained: bool) -> Paper:
+def manuscript(sheet: Sheet, _self_contained: bool) -> Manuscript:
     """The statement comes first, and the figure follows what is given."""
     texts = statement(sheet.analysis.document)
     preface = [element for text in texts for element in notes_content(text, sheet.in_markdown)]
@@ -57,4 +57,4 @@ def paper(sheet: Sheet, _self_contained: bool) -> Paper:
     if png:
         givens = next(iter(sections.values()))
         givens.append(embedded_picture(png, sheet.title))
-    return Paper(sheet.title, {"": preface, **sections}, sheet.analysis.class_labels, notices)
+    return Manuscript(sheet.title, {"": preface, **sections}, sheet.analysis.class_labels, notices)

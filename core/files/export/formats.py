@@ -17,8 +17,8 @@ from ..project import SUFFIX as PROJECT_SUFFIX
 from ..project import Project
 from ..saved.problem import PROBLEM_SUFFIX
 from ..saved.project import save_project
-from . import documents, exercises, handouts, pictures, report, rows, tabs
-from .documents import Paper
+from . import documents, exercises, handouts, pictures, report, report_sections, rows, tabs
+from .documents import Manuscript
 from .exercises import Sheet
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
@@ -45,21 +45,21 @@ class Format:
 
 
 # What each kind of subject says in a document. The second argument is the format's `self_contained`.
-PAPERS: dict[type, Callable[[Any, bool], Paper]] = {
-    Report: report.paper,
-    Tab: tabs.paper,
-    Sheet: exercises.paper,
-    Handout: handouts.paper,
+MANUSCRIPTS: dict[type, Callable[[Any, bool], Manuscript]] = {
+    Report: report_sections.manuscript,
+    Tab: tabs.manuscript,
+    Sheet: exercises.manuscript,
+    Handout: handouts.manuscript,
 }
 
 
-def _document_format(suffix: str, title: str, write_paper: Writer, self_contained: bool) -> Format:
+def _document_format(suffix: str, title: str, write_manuscript: Writer, self_contained: bool) -> Format:
     def write(path: PathLike, subject: Subject) -> list[Notice]:
-        paper = PAPERS[type(subject)](subject, self_contained)
-        notices = [*paper.notices, *write_paper(path, paper)]
+        manuscript = MANUSCRIPTS[type(subject)](subject, self_contained)
+        notices = [*manuscript.notices, *write_manuscript(path, manuscript)]
         return list({notice.message: notice for notice in notices}.values())
 
-    writers = dict.fromkeys(PAPERS, write)
+    writers = dict.fromkeys(MANUSCRIPTS, write)
     return Format(suffix, title, writers, is_document=True, has_error_rates=True, self_contained=self_contained)
 
 

@@ -38,7 +38,7 @@ from ...progress import tracked
 from ..figures.options import Page
 from ..lessons import in_language, lettered_choices
 from ..project import Project
-from .documents import Paper, embedded_picture, notes_content
+from .documents import Manuscript, embedded_picture, notes_content
 from .pictures import Plot, figure_bytes
 
 LINE_BREAK = "  \n"  # in Markdown
@@ -71,7 +71,7 @@ class TakenStep(NamedTuple):
     panel_after: str
 
 
-def paper(handout: Handout, self_contained: bool) -> Paper:
+def manuscript(handout: Handout, self_contained: bool) -> Manuscript:
     notes = handout.notes
     steps = list(_taken_steps(handout.lesson))
     has_questions = any(taken.step.prediction for taken in steps)
@@ -107,7 +107,7 @@ def paper(handout: Handout, self_contained: bool) -> Paper:
     if summary:
         sections[_("Summary")] = summary
     classes = steps[0].after.analysis.class_labels if steps else ()
-    return Paper(in_language(notes.title), sections, classes, printer.notices, new_pages={_("Answers")})
+    return Manuscript(in_language(notes.title), sections, classes, printer.notices, new_pages={_("Answers")})
 
 
 def _taken_steps(lesson: Project) -> Iterator[TakenStep]:

@@ -23,7 +23,8 @@ from .exercises import Sheet
 from .formats import Subject, export, format_of, privacy_notices
 from .handouts import Handout
 from .pictures import Animation, Gallery, Plot, StyledChart
-from .report import Report, report_sections
+from .report import Report
+from .report_sections import report_sections
 from .rows import Rows
 
 MOST_ROWS = 100  # below the header

@@ -11,7 +11,7 @@ from ...content.plain import cell_text, cell_value
 from ...notices import Notice
 from .. import spreadsheet
 from ..disk import PathLike
-from .documents import Paper
+from .documents import Manuscript
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +20,8 @@ class Tab:
     results: Results
 
 
-def paper(tab: Tab, _self_contained: bool) -> Paper:
-    return Paper(tab.title, {"": tab.results})
+def manuscript(tab: Tab, _self_contained: bool) -> Manuscript:
+    return Manuscript(tab.title, {"": tab.results})
 
 
 def write_csv(path: PathLike, tab: Tab) -> list[Notice]:

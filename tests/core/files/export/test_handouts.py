@@ -33,7 +33,7 @@ def printed(monkeypatch):
         return " ".join([*captions, *text.split()])
 
     def before_and_after(project):
-        sections = handouts.paper(Handout(project), True).sections
+        sections = handouts.manuscript(Handout(project), True).sections
         texts = [words_of(results) for results in sections.values()]
         at = list(sections).index("Answers")
         return " ".join(texts[:at]), " ".join(texts[at:])
@@ -65,7 +65,7 @@ def test_no_figure_before_a_question_has_a_caption_that_warns(monkeypatch):
 
     monkeypatch.setattr(handouts, "figure_bytes", keep_caption)
     project = load_lesson("shrinkage")
-    handouts.paper(Handout(project), True)
+    handouts.manuscript(Handout(project), True)
     assert "wrong" in figure_caption(build_scene(analyse(project.document), project.view))
     assert captions[0] == ""
 

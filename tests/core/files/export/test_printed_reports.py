@@ -8,7 +8,8 @@ from core.content.elements import Grid
 from core.content.pages import as_content
 from core.content.plain import plain_text
 from core.content.printing import printed
-from core.files.export.report import Report, report_sections
+from core.files.export.report import Report
+from core.files.export.report_sections import report_sections
 from tests.making import clouds, drawing, li_hang, scene_of, table
 
 

@@ -10,7 +10,8 @@ from core import Dataset, ModelSpec, Refusal
 from core.analysis.document import Document, ReportForm
 from core.content.pages import as_content
 from core.content.plain import plain_text
-from core.files.export.report import Report, report_sections
+from core.files.export.report import Report
+from core.files.export.report_sections import report_sections
 from core.files.saved.project import load_project
 from core.resources import RESOURCES
 from tests.making import BOXES, EVERY_MODEL, PARABOLA, clouds, drawing, li_hang, scene_of, table, written
