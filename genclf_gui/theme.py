@@ -106,6 +106,7 @@ class Theme:
         QCheckBox:focus, QPushButton:focus, QComboBox:focus {{ color: {self.accent} }}
         QLabel[role="section"] {{ color: {self.muted}; font-weight: bold; font-size: {self.px(11)}px }}
         QLabel[role="quiet"] {{ color: {self.muted} }}
+        QLabel[role="warning"] {{ color: {self.warning}; font-weight: bold }}
         QLabel[role="error"] {{ color: {self.error} }}
         QFrame[role="card"] {{ background: {self.tint}; border: none }}
         QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 4px }}

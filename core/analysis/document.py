@@ -25,7 +25,17 @@ ScaleKind = Literal["linear", "units", "transformed"]
 PictureKind = Literal["plane", "projection", "surface"]
 SheetKind = Literal["samples", "means", "variances", "directions", "components", "weights", "mistakes", "atypical"]
 ReportSection = Literal[
-    "figure", "settings", "data", "notices", "working", "algebra", "parameters", "probe", "evaluation", "statistics"
+    "figure",
+    "settings",
+    "data",
+    "notices",
+    "working",
+    "algebra",
+    "fisher",
+    "parameters",
+    "probe",
+    "evaluation",
+    "statistics",
 ]
 QuestionKind = Literal["mean", "covariance", "w", "b", "boundary", "posterior", "risk", "decision", "error"]
 QuestionState = Literal["open", "right", "revealed"]

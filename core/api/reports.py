@@ -35,7 +35,8 @@ def write_report(
     """Fits a model, and writes its report as `.docx`, `.html`, `.tex` or `.md`.
 
     short: only the answer and its main steps, on about a page.
-    sections: some of figure, settings, data, notices, working, algebra, parameters, probe, evaluation and statistics.
+    sections: some of figure, settings, data, notices, working, algebra, fisher, parameters, probe, evaluation and
+        statistics.
     probe: a sample to classify, with a value for each feature in their order, or by name.
     exact: fractions in place of decimals.
     with_rows: whether the report may list rows of `data`.

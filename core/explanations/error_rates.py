@@ -63,11 +63,28 @@ def _result(symbol: Term, value: float, exact: bool) -> Equation:
 def _class_errors_step(subject: Subject, model: ProblemModel) -> DerivationStep:
     found = confusion(model)
     exact = not found.accuracy
-    lines = [_result(error_symbol(subject.notation, k), float(found.errors[k]), exact) for k in subject.shown]
-    lines.append(_result(ERROR, float(model.given_bayes.priors @ found.errors), exact))
     words = _("Under this rule, e is the share of a class that falls where another class is decided.")
     folds = _folds(subject, model, "class-errors")
+    lines = _by_phi(model, folds)
+    if lines:
+        words = join_sentences(words, _("Φ(u) is the share of a standard Gaussian that lies below u."))
+    else:
+        lines = [_result(error_symbol(subject.notation, k), float(found.errors[k]), exact) for k in subject.shown]
+        lines.append(_result(ERROR, float(model.given_bayes.priors @ found.errors), exact))
     return DerivationStep(_("Each class's error"), words, [BY_CLASS], lines, "error", folds)
+
+
+def has_phi(equation: Equation) -> bool:
+    return any(isinstance(term, Symbol) and term == PHI for term in equation.terms)
+
+
+def _by_phi(model: ProblemModel, folds: Sequence[Fold]) -> list[Equation]:
+    """Of the sums by hand for one feature: each class's error as values of Φ, and the weighted total."""
+    if not folds or len(model.inputs) > 1 or model.problem.has_mixtures:
+        return []
+    *steps, total = (element for element in folds[0].elements if isinstance(element, Equation))
+    errors = [step for step in steps if isinstance(step.terms[0], Symbol) and step.terms[0].letter == "e"]
+    return [*errors, total] if any(map(has_phi, errors)) else []
 
 
 def _bayes_error_step(subject: Subject, model: ProblemModel) -> DerivationStep:
@@ -89,7 +106,8 @@ def _bayes_error_step(subject: Subject, model: ProblemModel) -> DerivationStep:
     total = _result(ERROR, error.value, error.exact)
     if error.fraction is not None:
         total = equal(ERROR, subject.parameters.typed(error.fraction))
-    return DerivationStep(_("The Bayes error"), join_sentences(*words), [formula], [total], "error", folds)
+    lines = _by_phi(model, folds) or [total]
+    return DerivationStep(_("The Bayes error"), join_sentences(*words), [formula], lines, "error", folds)
 
 
 def _folds(subject: Subject, model: ProblemModel, key: str) -> list[Fold]:

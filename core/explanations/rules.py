@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..arrays import Floats
-from ..content.elements import Content, Equation, Exp, Fold, Heading, Name, Paragraph, Symbol, Term
+from ..content.elements import Content, Equation, Exp, Fold, Heading, Name, Paragraph, Precise, Symbol, Term
 from ..content.numbers import number, setting
 from ..data.numbers import typed_name
 from ..fitting.model import Model
@@ -25,6 +25,8 @@ THETA = Symbol("θ")
 LOG_THETA: list[Term] = ["ln", THETA]
 CERTAIN = 9  # log odds beyond which a posterior is too near 0 or 1 to read
 RATIO_TEST = r"\frac{p(x|C_1)}{p(x|C_2)}>\theta"
+FIRST_ERROR = r"e_1=\Phi(\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})"  # of two Gaussians with one Σ
+U = Symbol("u")
 
 
 def rule_aim(model: ProblemModel) -> str:
@@ -121,14 +123,16 @@ def _neyman_pearson_step(subject: Subject, model: ProblemModel, rule: NeymanPear
         "a threshold θ. Choose θ so that this class's error is ε. The priors play no part."
     )
     words = [wording.format(name=model.classes[model.pair[0]])]
+    formulas = [RATIO_TEST, r"e_1=\varepsilon"]
+    lines = [equal(Symbol("ε"), rule.allowed)]
     folds = []
     if separation(model):
+        formulas[1] = rf"{FIRST_ERROR}=\varepsilon"
+        lines += [separation_line(subject, model), *_solved_for_theta(model, rule)]
         folds.append(in_numbers("rule", lambda: _fixed_error(subject, model, rule)))
     else:
         words += _how_it_is_found(model, rule)
-    allowed = equal(Symbol("ε"), rule.allowed)
-    formulas = [RATIO_TEST, r"e_1=\varepsilon"]
-    lines = [allowed, *_threshold_lines(subject, rule)]
+    lines += _threshold_lines(subject, rule)
     return DerivationStep(_("Neyman and Pearson's rule"), join_sentences(*words), formulas, lines, "risk", folds)
 
 
@@ -140,25 +144,37 @@ def _errors_by_threshold(subject: Subject, model: ProblemModel) -> Content:
     return explain(
         words,
         separation_line(subject, model),
-        r"e_1=\Phi(\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
+        FIRST_ERROR,
         r"e_2=\Phi(-\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
     )
 
 
+def _quantile(model: ProblemModel, rule: NeymanPearson) -> float:
+    """The u at which Φ is ε."""
+    distance = separation(model)
+    return denoised(rule.level / distance - distance / 2, 1.0)
+
+
+def _solved_for_theta(model: ProblemModel, rule: NeymanPearson) -> list[Equation]:
+    distance = separation(model)
+    quantile = Precise(_quantile(model, rule), 0.001)  # as a table of Φ gives it
+    symbols: list[Term] = [DELTA, U, "+", "½", Symbol("Δ", above="2")]
+    numbers: list[Term] = [*times(distance, quantile), "+", distance**2 / 2]
+    return [
+        equal([PHI, "(", U, ")"], rule.allowed),
+        equal(U, quantile),
+        equal(LOG_THETA, symbols, numbers, rule.level),
+    ]
+
+
 def _fixed_error(subject: Subject, model: ProblemModel, rule: NeymanPearson) -> Content:
     """For two Gaussians with one Σ."""
-    distance = separation(model)
-    quantile = denoised(rule.level / distance - distance / 2, 1.0)
-    u = Symbol("u")
-    symbols: list[Term] = [DELTA, u, "+", "½", Symbol("Δ", above="2")]
-    numbers: list[Term] = [*times(distance, quantile), "+", distance**2 / 2]
+    quantile = _quantile(model, rule)
     content = [
         *_errors_by_threshold(subject, model),
         *explain(
             _("Look up the u at which Φ is ε, and solve the first equation for θ."),
-            equal([PHI, "(", u, ")"], rule.allowed),
-            equal(u, quantile),
-            equal(LOG_THETA, symbols, numbers, rule.level),
+            *_solved_for_theta(model, rule),
         ),
     ]
     if len(model.inputs) > 1:
@@ -167,7 +183,7 @@ def _fixed_error(subject: Subject, model: ProblemModel, rule: NeymanPearson) -> 
     mu = float(own.mean[0])
     sigma = math.sqrt(own.covariance[0][0])
     sign, direction = ("+", 1) if own.mean > other.mean else ("−", -1)
-    place: list[Term] = [subject.notation.mean(model.pair[0]), sign, Symbol("σ"), u]
+    place: list[Term] = [subject.notation.mean(model.pair[0]), sign, Symbol("σ"), U]
     boundary = equal(Symbol("x", "0"), place, [mu, sign, *times(sigma, quantile)], mu + direction * sigma * quantile)
     return [*content, *explain(_("With one feature, the same u gives the boundary at once."), boundary)]
 

@@ -155,7 +155,8 @@ class ExportDialog(FormDialog):
         self._view.show_preview(result)
         for options in self._offer.options:
             options.follow(result)
-        sentences = [result.caption, *(notice.message for notice in result.notices)]
+        told = {code for options in self._offer.options for code in options.own_notices}
+        sentences = [result.caption, *(notice.message for notice in result.notices if notice.code not in told)]
         text = join_sentences(*sentences)
         self._caption.setText(_shortened(text, LONGEST_NOTICES))
         self._caption.setToolTip(tip(text))

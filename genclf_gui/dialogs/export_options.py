@@ -26,7 +26,7 @@ from core.files.export.previews import CellsPreview, Preview
 from core.files.export.report_forms import SECTIONS, chosen_form
 from core.files.export.rows import ROW_NUMBER, ColumnChoice, offered_columns
 from core.files.figures.options import PRESETS, TEXT_OPTIONS, style_field
-from core.language import _
+from core.language import _, join_sentences
 from core.plane.sweeps import Sweep
 
 from ..widgets.controls import (
@@ -60,6 +60,7 @@ class Options(QWidget):
     changed = Signal()
 
     stretch = 0  # its share of the dialog's spare height
+    own_notices: tuple[str, ...] = ()  # the codes of those that it shows itself, since it mends them
 
     def suits(self, suffix: str) -> bool:
         """Whether it has any effect on a file of this format."""
@@ -263,6 +264,8 @@ class ReportOptions(Options):
             reasons["algebra"] = _("Only the full report has them.")
         elif "working" not in self._sections:
             reasons["algebra"] = _("They are part of the working.")
+        else:
+            reasons["fisher"] = _("The full working has it already.")
         for name, box in self._boxes.items():
             enable_unless(box, reasons.get(name, ""))
             set_checked(box, name in self._sections and box.isEnabled())
@@ -282,11 +285,20 @@ class ReportOptions(Options):
 class TrainingRowsOption(Options):
     """It always starts unticked, so that rows never leave by default."""
 
+    own_notices = ("probe-is-a-row",)
+
     def __init__(self, explanation: str) -> None:
         super().__init__()
         self._box = check_box(_("Include the training rows"), lambda _ticked: self.changed.emit())
         self._box.setObjectName("with-rows")
-        self.setLayout(column(self._box, label(explanation, "quiet", wrap=True)))
+        self._left_out = configured(label(role="warning", wrap=True), objectName="left-out")
+        self._left_out.hide()
+        self.setLayout(column(self._box, self._left_out, label(explanation, "quiet", wrap=True)))
+
+    def follow(self, preview: Preview) -> None:
+        messages = [notice.message for notice in preview.notices if notice.code in self.own_notices]
+        self._left_out.setText(join_sentences(*messages))
+        self._left_out.setVisible(bool(messages))
 
     @property
     def ticked(self) -> bool:

@@ -82,16 +82,24 @@ def brief_probe_content(model: Model, row: Floats, pair: tuple[int, int]) -> Con
     family = family_of(model)
     content = family.brief_details(x, pair)
     content += map(_without_bars, family.answer_table(row, scores[0]))
-    if family.prefers_discriminants:
+    by_rule = rule_at(model, scores[0], chosen)[1:]
+    if by_rule:  # its likelihood ratio takes the place of z
+        content += by_rule
+    elif family.prefers_discriminants:
         content += discriminants_at(model, x, pair)[1:]
     elif model.probabilistic and model.contrast(*pair) is not None:
         content += [line for line in _log_odds(family, row, scores[0], pair) if isinstance(line, Equation)][-2:]
     if weighs_errors(model):
         posteriors = family.parameters.posteriors(x)
         content += [*risk_lines(model, posteriors), Paragraph(verdict_text(model, posteriors, chosen))]
-    content += rule_at(model, scores[0], chosen)[1:]
     content += [Paragraph(notice.message) for notice in model.answer_notices(row[None], np.array([chosen]))]
-    return [_answer_heading(model, NONE_OF_THESE if len(model.like_none(row[None])) else chosen), *content]
+    return [probe_decision(model, row), *content]
+
+
+def probe_decision(model: Model, row: Floats) -> Heading:
+    chosen = int(model.decide(model.scores(row[None]))[0])
+    is_like_none = chosen != NO_ANSWER and len(model.like_none(row[None]))
+    return _answer_heading(model, NONE_OF_THESE if is_like_none else chosen)
 
 
 def _without_bars(element: Element) -> Element:

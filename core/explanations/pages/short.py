@@ -3,12 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from ...analysis.analysis import Analysis
 from ...analysis.document import Document, View
-from ...content.elements import Cell, Content, Equation, Formula, Grid, Labelled, Name, Paragraph, Symbol
+from ...content.elements import (
+    Cell,
+    Content,
+    Equation,
+    Fold,
+    Formula,
+    Grid,
+    Labelled,
+    Name,
+    Paragraph,
+    Symbol,
+    unfolded,
+)
 from ...content.numbers import number
 from ...content.printing import packed_on_lines, printed_width
 from ...data.blocks import UNLABELLED
@@ -16,6 +30,7 @@ from ...fitting.model import Model
 from ...fitting.problems.exact import longest
 from ...fitting.problems.model import ProblemModel
 from ...language import N_, _
+from ..error_rates import has_phi
 from ..families.table import family_of
 from ..family import feature_order
 from ..fractions import fractions_of, shown_model
@@ -31,6 +46,7 @@ MOST_PROBABILITIES = 60  # of each class, in a table
 MOST_SIDE_BY_SIDE = 6  # of those, across a page
 SHORT_DIGITS = 4  # of a fraction that nobody asked for
 LINE_WIDTH = 130  # characters; a document breaks a line that is too wide for it between two equations
+STEPS_WIDTH = 110  # of steps that share a line
 TABLE_WIDTH = 84
 
 # The steps whose lines show how they are worked out, and so need no formula.
@@ -123,6 +139,9 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
     if isinstance(model, ProblemModel) and model.rule:  # the Bayes error and its bound belong to another rule
         of_bayes = [step for step in steps if step.key == "error"][1:]
         steps = [step for step in steps if step not in of_bayes]
+    is_on_a_line = isinstance(model, ProblemModel) and len(model.inputs) == 1
+    if is_on_a_line:
+        steps = _without_matrix_work(steps)
     content = _measured_features(model)
     tables = _probability_tables(model)
     for step in steps:
@@ -131,11 +150,45 @@ def main_steps_content(analysis: Analysis, view: View, with_rows: bool) -> Conte
             tables = []
         else:
             content += _in_brief(step)
+    if is_on_a_line:
+        content = _with_steps_packed(content)
     names_a_pair = any(isinstance(part, Formula) and "_1" in part.latex for part in content)
     content[:0] = about_classes(model, pair, with_formulas=names_a_pair)
     if all(step.key != "boundary" for step in steps):
         content += boundary_content(model, pair)
     return content
+
+
+def _without_matrix_work(steps: list[DerivationStep]) -> list[DerivationStep]:
+    """With one feature, the inverse and the terms of the bias can be read off μ and Σ."""
+    kept = []
+    for step in steps:
+        if step.key == "b":
+            kept.append(replace(step, lines=step.lines[-1:]))
+        elif step.key == "error":  # a bound's third formula is plain from its numbers
+            kept.append(replace(step, formulas=step.formulas[:2]))
+        elif step.key != "inverse":
+            kept.append(step)
+    return kept
+
+
+def _with_steps_packed(content: Content) -> Content:
+    """Steps of a few numbers each share a line."""
+    packed: Content = []
+    for are_steps, run in groupby(content, lambda element: isinstance(element, Labelled)):
+        elements = list(run)
+        packed += packed_on_lines(elements, STEPS_WIDTH) if are_steps else elements
+    return packed
+
+
+def fisher_content(analysis: Analysis, view: View, with_rows: bool) -> Content:
+    """Fisher's step by itself, with its arithmetic but without the comparison with LDA. Nothing, if there is none."""
+    step = next((step for step in derivation(analysis, view, with_rows=with_rows) if step.key == "fisher"), None)
+    if step is None:
+        return []
+    arithmetic = unfolded([fold for fold in step.folds if fold.key != "fisher:lda"])
+    lines = [element for element in arithmetic if not isinstance(element, Fold)]
+    return [Paragraph(step.words), *map(Formula, step.formulas), *packed_on_lines(lines, LINE_WIDTH)]
 
 
 def _measured_features(model: Model) -> Content:
@@ -155,7 +208,8 @@ def _label(step: DerivationStep) -> str:
 
 def _in_brief(step: DerivationStep) -> Content:
     lines = [line for line in step.lines if not _is_height(step, line)]
-    if step.formulas and step.key not in SELF_EXPLAINING:
+    is_worked_out = step.key in SELF_EXPLAINING or any(map(has_phi, lines if step.key == "error" else ()))
+    if step.formulas and not is_worked_out:
         title = f"{_label(step)} {step.words}" if step.key == "risk" else _label(step)  # a rule says what it decides
         return [Paragraph(title), Formula(r"\qquad ".join(step.formulas)), *packed_on_lines(lines, LINE_WIDTH)]
     first, *rest = lines

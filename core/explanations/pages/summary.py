@@ -10,10 +10,11 @@ from ...content.elements import Content, Heading, Paragraph
 from ...content.numbers import setting
 from ...fitting.model import Model
 from ...fitting.problems.model import DECISION_SETTINGS, ProblemModel
+from ...fitting.problems.rules import NeymanPearson
 from ...fitting.selection import distribution_of
 from ...language import _
 from ...models.canonical import kept_by
-from ...models.decision import COSTS
+from ...models.decision import COSTS, SENSITIVITY
 from ...models.options import Choice, Number, Option, Preset, Switch
 from ..losses import loss_content
 from .parameters import class_content, log_odds_content, per_class_content
@@ -49,7 +50,17 @@ def setting_lines(model: Model) -> dict[str, str]:
             lines[_(option.title)] = _value_text(option, model.settings_used[option.name])
     if model.spec.sensitivity:  # its costs only stand for the threshold
         lines.pop(_(COSTS.title), None)
-    return lines
+    if _fixed_error(model):
+        lines.pop(_(SENSITIVITY.title), None)
+    return lines | _fixed_error(model)
+
+
+def _fixed_error(model: Model) -> dict[str, str]:
+    """Neyman and Pearson's rule is stated by the positive class's error, in place of its sensitivity."""
+    if not (isinstance(model, ProblemModel) and isinstance(model.rule, NeymanPearson)):
+        return {}
+    title = _("Fixed error of class {name}").format(name=model.classes[model.pair[0]])
+    return {title: setting(model.rule.allowed)}
 
 
 def settings_content(model: Model) -> Content:
@@ -104,6 +115,9 @@ def changed_settings(model: Model, given: Collection[str]) -> str:
     lines = []
     if isinstance(model, ProblemModel) and model.rule:
         lines.append(_("{setting}: {value}").format(setting=_("Decision rule"), value=_(model.rule.title)))
+    for title, value in _fixed_error(model).items():
+        names.discard(SENSITIVITY.name)
+        lines.append(_("{setting}: {value}").format(setting=title, value=value))
     for option in options:
         if option.name in names:
             value = _value_text(option, model.settings_used[option.name])

@@ -13,11 +13,9 @@ from ...analysis.permutation import finished_test
 from ...analysis.standard_errors import standard_error_entries
 from ...analysis.statistics import Statistics, statistics_of
 from ...caching import cached_property
+from ...content.elements import Content
 from ...explanations.fractions import in_fractions, shown_model, why_decimals
-from ...explanations.pages.short import (
-    has_simple_fractions,
-    is_textbook_sized,
-)
+from ...explanations.pages.short import fisher_content, has_simple_fractions, is_textbook_sized
 from ...explanations.pages.working import probes_a_row
 from ...fitting.model import Model
 from ...fitting.notices import small_class_notices
@@ -43,9 +41,14 @@ REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": 
 SMALL_PAGE = Page(width=4.6, height=2.0, dpi=220, font_size=8)  # of the short form's figure
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
-    N_("The probe is one of the table's rows, so its answer is left out. Include the training rows to have it."),
+    N_(
+        "The probe is one of the table's rows, so its values and its working are left out. Include the training rows "
+        "to have them."
+    ),
 )
-
+NO_FISHER = Notice(
+    "no-fisher", N_("The report has no Fisher's direction, which needs Gaussians of 2 to 30 features with a full Σ.")
+)
 ROWS_NOT_LISTED = Notice(
     "rows-not-listed", N_("The report does not list the rows. Include the training rows (--with-rows) to have them.")
 )
@@ -130,12 +133,21 @@ class Report:
     @property
     def omissions(self) -> list[Notice]:
         """Why a section that was chosen is not there, or a short answer lacks the few rows that it starts from."""
-        if "probe" in self.sections and self.hides_probe:
-            return [PROBE_IS_A_ROW]
-        if "probe" in (self.form.sections or ()) and self.scene.view.probe is None:
-            return [Notice("no-probe", N_("There is no probe, so the report has no answer for one."))]
+        notices = []
         could_list = self.form.short and "data" in self.sections and is_textbook_sized(self.scene.analysis.document)
-        return [ROWS_NOT_LISTED] if could_list and not self.may_list_rows else []
+        if "probe" in self.sections and self.hides_probe:
+            notices.append(PROBE_IS_A_ROW)
+        elif "probe" in (self.form.sections or ()) and self.scene.view.probe is None:
+            notices.append(Notice("no-probe", N_("There is no probe, so the report has no answer for one.")))
+        elif could_list and not self.may_list_rows:
+            notices.append(ROWS_NOT_LISTED)
+        if "fisher" in self.sections and not self.fisher:
+            notices.append(NO_FISHER)
+        return notices
+
+    @cached_property
+    def fisher(self) -> Content:
+        return fisher_content(self.scene.analysis, self.view, self.may_list_rows)
 
     @property
     def figure(self) -> Plot:

@@ -17,6 +17,7 @@ SECTIONS: dict[ReportSection, str] = {
     "notices": N_("Notices"),
     "working": N_("Working"),
     "algebra": N_("Proofs of the formulas"),
+    "fisher": N_("Fisher's direction"),
     "parameters": N_("Parameters"),
     "probe": N_("The probe's answer"),
     "evaluation": N_("Evaluation"),
@@ -29,7 +30,9 @@ def usual_sections(document: Document, short: bool) -> frozenset[ReportSection]:
     """The proofs are the same in every report, so that of a real table leaves them out."""
     if short:
         return SHORT_SECTIONS
-    left_out = {"statistics"} if is_textbook_sized(document) else {"statistics", "algebra"}
+    left_out = {"statistics", "fisher"}  # the full working has Fisher's direction
+    if not is_textbook_sized(document):
+        left_out.add("algebra")
     return frozenset(name for name in SECTIONS if name not in left_out)
 
 

@@ -19,7 +19,7 @@ from ...explanations.pages.correlations import correlation_sections
 from ...explanations.pages.evaluate import confusion_grid, error_finding, errors_line, evaluation_results, scheme_title
 from ...explanations.pages.permutation import permutation_section
 from ...explanations.pages.principal import scree_results
-from ...explanations.pages.probe import brief_probe_content, probe_content, probe_values
+from ...explanations.pages.probe import brief_probe_content, probe_content, probe_decision, probe_values
 from ...explanations.pages.problem import roc_results
 from ...explanations.pages.short import (
     LINE_WIDTH,
@@ -44,13 +44,13 @@ MOST_PIXELS = 100  # rows of a table that is printed whole
 FIRST_PIXELS = 20
 ADVICE = ("default-model", "few-rows", "identifier", "small-class")  # notices that do not bear on the numbers
 FULL_ORDER: tuple[ReportSection, ...] = (
-    *("settings", "data", "notices", "statistics", "working", "parameters", "probe", "evaluation"),
+    *("settings", "data", "notices", "statistics", "working", "fisher", "parameters", "probe", "evaluation"),
 )
 PAPER_ORDER: tuple[ReportSection, ...] = (  # with statistics, the results come before the working
-    *("settings", "data", "notices", "statistics", "evaluation", "working", "parameters", "probe"),
+    *("settings", "data", "notices", "statistics", "evaluation", "working", "fisher", "parameters", "probe"),
 )
 SHORT_ORDER: tuple[ReportSection, ...] = (
-    *("settings", "data", "working", "parameters", "probe", "evaluation", "statistics", "notices"),
+    *("settings", "data", "working", "fisher", "parameters", "probe", "evaluation", "statistics", "notices"),
 )
 
 
@@ -84,6 +84,7 @@ def report_sections(report: Report, charts: bool) -> dict[str, Results]:
         "data": lambda: data_content(report.scene.analysis, report.may_list_rows),
         "notices": lambda: [Paragraph(notice.message) for notice in _notices_to_print(report)],
         "working": lambda: _working_section(report),
+        "fisher": lambda: report.fisher if short or "working" not in report.sections else [],  # a full working has it
         "parameters": lambda: _parameters_section(report, charts),
         "probe": lambda: probe_section(report),
         "evaluation": lambda: _brief_evaluation(report) if short else _evaluation_section(report, charts),
@@ -150,8 +151,8 @@ def probe_section(report: Report) -> Content:
     model, row = probed(report.model, report.scene.view)
     if row is None:
         return []
-    if report.hides_probe:
-        return [Paragraph(PROBE_IS_A_ROW.message)]
+    if report.hides_probe:  # even a posterior could be solved for x
+        return [probe_decision(model, row), Paragraph(PROBE_IS_A_ROW.message)]
     if report.form.short:
         decision, *reasons = brief_probe_content(model, row, report.pair)
         return [decision, *probe_values(model, row), *packed_on_lines(reasons, LINE_WIDTH)]

@@ -105,9 +105,8 @@ def test_the_boundarys_equations_hold_where_the_posteriors_are_equal(name, exact
         s for s in derivation(analyse(given_document(*PROBLEMS[name])), View(exact=exact)) if s.key == "boundary"
     )
     given = symbols(root)
-    if len(given["x"]) == 1:  # the thresholds are numbered from the left
-        del given["x_1"]
-        given |= {"x_0": root, "x_2": root, "A": 0.5 / PROBLEMS[name][2][1][0][0] - 0.5 / PROBLEMS[name][2][0][0][0]}
+    if len(given["x"]) == 1:
+        given |= {"x_0": root, "x_R": root, "A": 0.5 / PROBLEMS[name][2][1][0][0] - 0.5 / PROBLEMS[name][2][0][0][0]}
     assert count_agreeing(content_of([step]), given) >= 3
 
 

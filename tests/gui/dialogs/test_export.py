@@ -110,9 +110,13 @@ def test_the_preview_of_a_text_is_the_file(drawn, tmp_path, action, kind):
 def test_a_report_of_a_table_has_its_rows_only_when_a_box_is_ticked(user, tmp_path):
     user.window.open_file(written(tmp_path / "t.csv", "a,kind\n1.237,x\n2,x\n3,x\n6,y\n7,y\n9,y\n"))
     user.export(tmp_path / "without.tex", "export-report")
+    user.session.set_view(probe={"a": 1.237})
     user.choose("export-report")
     assert "t.csv" in user.find("preview-page", user.dialog).text()
+    warning = user.find("left-out", user.dialog)
+    assert "The probe is one of the table's rows" in warning.text()
     user.press("with-rows", user.dialog)
+    assert not warning.isVisible()
     user.export(tmp_path / "with.tex")
     assert "1.237" not in (tmp_path / "without.tex").read_text("utf-8")
     assert "1.237" in (tmp_path / "with.tex").read_text("utf-8")

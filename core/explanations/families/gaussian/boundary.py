@@ -127,8 +127,8 @@ def _roots(z: LogOdds, constant: WithLogs | float, threshold: WithLogs | float) 
     results = []
     lines = []
     signs = "−+" if a > 0 else "+−"
-    for at, (root, sign) in enumerate(zip(roots, signs, strict=True), 1):
-        name = Symbol("x", str(at))
+    for side, root, sign in zip("LR", roots, signs, strict=True):
+        name = Symbol("x", side)  # left and right, since x₁ and x₂ are features
         value = Precise(denoised(root, roots[1] - roots[0]), float(z.normals.deviation(pair[0])[0]) * z.digits.step)
         formula: list[Term] = ["(", "−", W, sign, "√", delta, ")", "/", "(", 2, A, ")"]
         numbers: list[Term] = ["(", -w + 0.0, sign, math.sqrt(discriminant), ")", "/", *bracket_negative(2 * a)]

@@ -59,7 +59,10 @@ def test_counted_fractions_stand_as_in_the_book():
 def test_a_probe_that_is_a_row_is_left_out_unless_it_was_typed_or_rows_are_included(form):
     X, y = clouds(18, 2, 2)
     view = {"report": form, "probe": {"x1": X[3, 0], "x2": X[3, 1]}}
-    assert "leftout" in texts(table(X, y), **view)["The probe's answer"]
+    withheld = texts(table(X, y), **view)
+    (predicted,) = table(X, y).make_model().predict(X[3:4])
+    answer = withheld[f"Predicted: {predicted}" if form.short else "The probe's answer"]
+    assert "leftout" in answer and not re.search(r"\d\.\d", answer)
     assert "Thesample" in "".join(texts(table(X, y), with_rows=True, **view).values())
     assert "Thesample" in "".join(texts(table(X, y), typed_probe=view["probe"], **view).values())
 
@@ -70,6 +73,25 @@ def test_a_problems_short_form_has_its_error_rate(genclf, tmp_path, problem, pro
     assert status == 0
     assert re.search(rf"P\(error\).*{error}", printed)
     assert "Predicted" in printed
+
+
+def test_fishers_direction_can_be_handed_in_alone():
+    # By hand: S_w = [[4, 2], [2, 20/3]] and m₁ − m₂ = (−3, −10/3), so w* = (−10/17, −11/34).
+    alone = ReportForm(True, frozenset({"fisher"}))
+    ((title, text),) = texts(SIX, report=alone).items()
+    assert title == "Fisher's direction"
+    for fact in ("20/3", "100/9", "−10/17", "−11/34"):
+        assert fact in text
+    one_feature = Report(scene_of(table(*clouds(18, 1, 2)), report=alone))
+    assert [notice.code for notice in one_feature.omissions] == ["no-fisher"]
+
+
+def test_neyman_and_pearsons_short_answer_has_the_fixed_error_and_the_values_of_phi(genclf, tmp_path):
+    # A table of the Gaussian has Φ(−1.645) = 0.05, so class b is missed below 1.645, which is 1.355 under its mean.
+    problem = written(tmp_path / "p.toml", "variance = 1\nclasses.a.mean = [0]\nclasses.b.mean = [3]\n")
+    _status, printed, _messages = genclf("fit", problem, "--short", "--positive", "a", "--sensitivity", "0.95")
+    assert "Fixed error of class a: 0.05" in printed and "sensitivity" not in printed
+    assert re.search(r"e_b . Φ \( −1\.355\d* \) . 0\.0876", printed)
 
 
 def test_a_notice_is_told_once():
