@@ -11,9 +11,9 @@ for other in (pickle.loads(pickle.dumps(model)), copy.deepcopy(model)):
 """
 
 
-@pytest.fixture(params=["core.py", "core/__init__.py"])
+@pytest.fixture
 def own_core(request, tmp_path):
-    for name in (request.param, "resources/__init__.py"):
+    for name in (getattr(request, "param", "core.py"), "resources/__init__.py"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("MINE = True\n")
 
@@ -31,6 +31,7 @@ assert set(core.__all__) < set(genclf.__all__)
     python("-c", code)
 
 
+@pytest.mark.parametrize("own_core", ["core.py", "core/__init__.py"], indirect=True)
 @pytest.mark.parametrize("imports", ["core, genclf", "genclf, core"])
 def test_a_users_own_core_stays_theirs(python, own_core, imports):
     python("-c", f"import {imports}\n{USE}\nimport resources\nassert core.MINE and resources.MINE")

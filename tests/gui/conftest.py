@@ -32,8 +32,17 @@ def no_widget_is_left(qapp, home, registered):
 
 
 @pytest.fixture
-def user(qapp, rough_learning_curves):
-    return User(MainWindow())
+def user(qapp, rough_learning_curves, monkeypatch):
+    """The window as it is just after launch, when a tab is made only as it is shown. That is a third quicker."""
+    monkeypatch.setattr("genclf_gui.main_window.AFTER_START", 10**9)
+    return User(MainWindow(quick_start=True))
+
+
+@pytest.fixture
+def every_tab(user):
+    """The window as it is a moment later, with its hidden tabs made too."""
+    user.window._finish_starting()
+    user.wait()
 
 
 @pytest.fixture

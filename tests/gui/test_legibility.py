@@ -1,7 +1,8 @@
 """At 1280 × 720, no tab, dialog or step of a lesson has clipped or overlapping text."""
 
+import os
 from dataclasses import replace
-from itertools import chain
+from itertools import product
 
 import pytest
 from PySide6.QtWidgets import QLabel, QTabBar, QWidget
@@ -149,16 +150,28 @@ def lessons(user):
             user.press("lesson-next")
 
 
-@pytest.mark.parametrize("presenting", [False, True])
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_no_text_is_clipped_or_overlapped(user, language, presenting):
+# Each part is seen in both languages and at both sizes. GENCLF_EVERY_LAYOUT=1 adds the other pairings.
+LAYOUTS = [
+    (tabs, "en", False),
+    (tabs, "zh", True),
+    (dialogs, "en", True),
+    (dialogs, "zh", False),
+    (lessons, "en", True),
+    (lessons, "zh", False),
+]
+if os.environ.get("GENCLF_EVERY_LAYOUT"):
+    LAYOUTS = list(product([tabs, dialogs, lessons], ["en", "zh"], [False, True]))
+
+
+@pytest.mark.parametrize(("part", "language", "presenting"), LAYOUTS)
+def test_no_text_is_clipped_or_overlapped(user, part, language, presenting):
     if language != "en":
         user.choose(f"language:{language}")
     if presenting:
         present(user)
     user.window.setUpdatesEnabled(False)  # no pixels are needed
     found = {}
-    for place, window in chain(tabs(user), dialogs(user), lessons(user)):
+    for place, window in part(user):
         if window.width() > 1280 or window.height() > 720:
             found.setdefault(f"the window is {window.width()} × {window.height()}", place)
         for fault in faults(window):

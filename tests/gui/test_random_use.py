@@ -474,7 +474,7 @@ class Walk:
         assert [name for name, action in actions.items() if action.isEnabled() != before[name]] == []
 
 
-def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatch):
+def test_whatever_is_done_the_panels_show_a_fresh_fit(user, tmp_path, monkeypatch, every_tab):
     walk = Walk(user, tmp_path)
     is_quick = fitter.scene_is_quick
     monkeypatch.setattr(fitter, "scene_is_quick", lambda *given, **named: not walk.slow and is_quick(*given, **named))

@@ -53,7 +53,7 @@ def test_every_action_that_is_disabled_says_why(user):
         assert action.isEnabled() or action.toolTip().endswith(".")
 
 
-def test_controls_have_names_and_disabled_ones_say_why(user):
+def test_controls_have_names_and_disabled_ones_say_why(user, every_tab):
     controls = QAbstractButton | QAbstractItemView | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
     for widgets in each_screen(user):
         for widget in widgets:

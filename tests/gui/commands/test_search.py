@@ -145,7 +145,7 @@ def test_a_setting_is_found_before_there_is_a_point(user, name):
     assert has_focus(user, name)
 
 
-def test_a_model_and_a_page_of_a_tab_are_found(drawn):
+def test_a_model_and_a_page_of_a_tab_are_found(drawn, every_tab):
     run(drawn, "qda")
     assert drawn.model.name == "QDA"
     run(drawn, "learning curve")

@@ -54,7 +54,7 @@ def test_neither_a_narrow_column_nor_the_edge_of_the_pane_cuts_off_a_power_of_te
     assert len(numbers) >= 24
 
 
-def test_rows_are_typed_one_after_another_with_features_first(user):
+def test_rows_are_typed_one_after_another_with_features_first(user, every_tab):
     user.choose("add-row")
     user.type_keys("1\t2\n2\n1/2\n5\t1\t2\n6\t0\n\n")
     assert user.dataset.values.tolist() == [[1, 2], [2, 0.5], [5, 1], [6, 0]]
@@ -66,7 +66,7 @@ def test_rows_are_typed_one_after_another_with_features_first(user):
     assert len(user.dataset) == 3
 
 
-def test_a_mistyped_value_waits_to_be_corrected_and_escape_adds_nothing(user):
+def test_a_mistyped_value_waits_to_be_corrected_and_escape_adds_nothing(user, every_tab):
     user.choose("add-row")
     user.type_keys("1\t2x\n")
     assert QApplication.focusWidget().text() == "2x" and len(user.dataset) == 0
@@ -74,7 +74,7 @@ def test_a_mistyped_value_waits_to_be_corrected_and_escape_adds_nothing(user):
     assert len(user.dataset) == 0 and user.find("rows").model().rowCount() == 0
 
 
-def test_a_row_that_is_still_being_typed_is_saved(user, tmp_path):
+def test_a_row_that_is_still_being_typed_is_saved(user, tmp_path, every_tab):
     user.choose("add-row")
     user.type_keys("3\t4")
     assert user.window.save_project(tmp_path / "typed.genclf")
@@ -90,7 +90,7 @@ def test_a_digit_typed_in_the_table_edits_the_cell_and_keeps_the_class(drawn):
     assert drawn.dataset.values[0, 0] == 2 and drawn.session.view.selected == 0
 
 
-def test_a_class_name_that_is_typed_in_a_new_row_makes_that_class(user):
+def test_a_class_name_that_is_typed_in_a_new_row_makes_that_class(user, every_tab):
     user.choose("add-row")
     user.type_keys("1\t0\tA\n2\t0\n-1\t0\tB\n0\t1\tC\n1\t1\tA\n\x1b")
     assert list(user.dataset.class_names) == ["A", "B", "C"]

@@ -19,7 +19,7 @@ from tests.gui.driving import Button, Held, Key, load_clouds
 SIX = Dataset.from_arrays([[1, 0], [2, 0], [1, 1], [-1, 0], [0, 1], [-1, 1]], list("AAABBB"))
 
 
-def test_the_switch_appears_with_a_small_problem_and_shows_fractions(user):
+def test_the_switch_appears_with_a_small_problem_and_shows_fractions(user, every_tab):
     assert not user.window.findChild(QWidget, "fractions").isVisible()
     user.session.apply("Open", lambda _document: Document(SIX))
     user.press("fractions")
@@ -46,7 +46,7 @@ def test_the_working_follows_edits_highlights_symbols_and_is_copied_as_latex(dra
     assert r"\frac{6}{11}" in QGuiApplication.clipboard().text()
 
 
-def test_a_hidden_tab_does_no_work(drawn):
+def test_a_hidden_tab_does_no_work(drawn, every_tab):
     drawn.choose("panel:working")
     drawn.choose("panel:data")
     hidden = drawn.read("working"), drawn.read("linear-form")
@@ -70,7 +70,7 @@ def test_the_panel_shows_scikit_learns_w_and_b_and_says_when_there_are_none(draw
 
 
 @pytest.mark.parametrize("kind", MODELS, ids=[kind.name for kind in MODELS])
-def test_every_stage_of_a_drawing_makes_sense_in_every_tab(user, kind):
+def test_every_stage_of_a_drawing_makes_sense_in_every_tab(user, kind, every_tab):
     user.pick("model", kind.title)
     user.session.set_view(probe={"x1": 1.0, "x2": 2.0})
     for x, y, right in ((0, 0, False), (0, 0, False), (0, 0, True), (2, 2, True), (4, 4, True), (-3, 5, False)):
