@@ -12,6 +12,8 @@ from .fisher import FisherPlane
 from .scene import Scene
 from .viewport import Viewport
 
+W_CLEARANCE = 18  # pixels between the name w and a mean
+W_SHARE = 0.25  # of a small plot's shorter side: the longest that the arrow of w can be
 W_LENGTH = 64  # pixels
 MOST_ARROWS = 8
 LONGEST_LABEL = 26  # letters
@@ -39,6 +41,7 @@ def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
         return None
 
     w = (slopes[first] - slopes[second]) / viewport.pixel  # in pixels
+    reach = min(W_LENGTH, W_SHARE * min(viewport.width, viewport.height))
     # The arrow starts on the boundary, nearest to the middle of the two classes, or else to that of the view.
     starts = [viewport.centre]
     gaussians = scene.ellipses_of(first) + scene.ellipses_of(second)
@@ -55,9 +58,23 @@ def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
         allowed = (first, second, DECLINED)
         if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
             backwards = model.classifier.output == "number" and first < second  # ŷ rises with the class's number
-            length = -W_LENGTH if backwards else W_LENGTH
+            length = -reach if backwards else reach
             return viewport.to_plane(foot), viewport.to_plane(foot + length * w / np.hypot(*w))
     return None
+
+
+def w_name_place(scene: Scene, viewport: Viewport, arrow: Floats, type_scale: float) -> Floats:
+    """Beyond the arrow's tip; or beside it, if a mean's cross is there."""
+    tail, tip = viewport.to_pixels(arrow)
+    ahead = 11 * type_scale * (tip - tail) / np.hypot(*(tip - tail))
+    aside = 1.5 * np.array([-ahead[1], ahead[0]])
+    places = tip + np.array([ahead, ahead + aside, ahead - aside, aside, -aside])
+    crosses = [viewport.to_pixels(ellipse.mean) for ellipse in scene.ellipses if scene.shows("means")]
+
+    def clearance(place: Floats) -> float:
+        return min([W_CLEARANCE * type_scale, *(float(np.hypot(*(place - cross))) for cross in crosses)])
+
+    return viewport.to_plane(max(places, key=clearance))
 
 
 # The features as arrows on Fisher's plane: each points the way in which that feature grows.

@@ -83,7 +83,8 @@ def sigmoid_chart(analysis: Analysis, pair: tuple[int, int], with_points: bool =
 
 def bare_sigmoid_chart(reach: int = 6) -> Chart:
     """The curve alone, for a drawing that has no second class yet."""
-    return Chart("σ(z)", Axis("z", -1.04 * reach, 1.04 * reach, _ticks(reach)), unit_axis("σ(z)"), [_curve(reach)])
+    title = _("z (once there are two classes)")
+    return Chart("σ(z)", Axis(title, -1.04 * reach, 1.04 * reach, _ticks(reach)), unit_axis("σ(z)"), [_curve(reach)])
 
 
 def _ticks(reach: int) -> list[tuple[float, str]]:

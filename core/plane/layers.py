@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from ..content.numbers import number
 from ..language import _
-from .arrows import loading_arrows
+from .arrows import loading_arrows, w_name_place
 from .colours import HIGHLIGHT, NO_CLASS, component_shade
 from .frame import MANY_CLASSES, NO_MAP, Frame
 from .gaussians import Ellipse, weight_tags
@@ -361,8 +361,7 @@ def w_vector(frame: Frame) -> Iterator[Mark]:
     style = frame.style
     tail, tip = frame.w_arrow
     yield Arrow(tail, tip, Stroke(style.paper.ink, 1.8 * style.annotation_scale), head=10 * style.text_scale)
-    one_pixel = (tip - tail) / np.hypot(*((tip - tail) / frame.viewport.pixel))
-    yield Text(tip + 11 * style.text_scale * one_pixel, "w", "vector")
+    yield Text(w_name_place(frame.scene, frame.viewport, frame.w_arrow, style.text_scale), "w", "vector")
 
 
 def loadings(frame: Frame) -> Iterator[Mark]:

@@ -24,8 +24,8 @@ from ..widgets.controls import button, column, configured, label, row, tip
 from .canvas import Canvas
 from .tools import HandTool, ProbeTool
 
-ROOM_FOR_AXES = 210  # pixels each way; a smaller pane has no axes, and small markers
-TALLEST = 1.3  # a pane's height, as a multiple of its width
+ROOM_FOR_AXES = 230  # pixels each way; a smaller pane has no axes
+ROOM_FOR_MARKERS = 160  # a smaller one has small markers
 TITLES = 36  # pixels above each plot
 
 
@@ -43,11 +43,12 @@ class ModelCanvas(Canvas):
     def shown(self) -> Scene:
         return self._shown
 
-    def set_small(self, small: bool) -> None:
-        self._style = self.theme.plot_style(thumbnail=small)
+    def suit_size(self, pixels: float) -> None:
+        """Of its shorter side."""
+        self._style = self.theme.plot_style(thumbnail=pixels < self.theme.px(ROOM_FOR_MARKERS))
         self._outdated = True
         for side in ("left", "bottom"):
-            self.plotItem.showAxis(side, not small)
+            self.plotItem.showAxis(side, pixels >= self.theme.px(ROOM_FOR_AXES))
 
     def show_scene(self, scene: Scene) -> None:
         self._shown = scene
@@ -109,7 +110,6 @@ class SideBySide(SessionView):
         self._grid.setSpacing(2)
         layout = column(self._grid, row(button(_("Back to one plot"), self._leave), None, margin=2), spacing=0)
         layout.setStretchFactor(self._grid, 1)
-        layout.insertStretch(1, 0)  # for the room that panes of a limited height leave
         self.setLayout(layout)
         main.tool_changed.connect(self._share_tool)
 
@@ -199,8 +199,7 @@ class SideBySide(SessionView):
         for at, pane in enumerate(self._panes.values()):
             self._grid.removeWidget(pane)
             self._grid.addWidget(pane, at // columns, at % columns)
-            pane.canvas.set_small(side_with(columns) < self.theme.px(ROOM_FOR_AXES))
-            pane.setMaximumHeight(round(TALLEST * self.width() / columns) + self.theme.px(TITLES))
+            pane.canvas.suit_size(side_with(columns))
             pane.show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -221,10 +221,10 @@ class Typesetter:
             rows.append([self._cell("⋯" if j is None else cells[j], colour, scale) for j in shown])
         widths = [max(box.width for box in column if box) for column in zip_longest(*rows)]
         slack = room - sum(widths) - COLUMN_GAP * (len(widths) - 1)
-        if slack < 0 and widths[0] + slack > 4 * self.line:  # long names are shortened so that the numbers fit
+        if slack < 0 and widths[0] + slack > 4 * self.line:  # long names give way so that the numbers fit
             widths[0] = widths[0] + slack
             slack = 0
-            rows = [[self._elide(row[0], widths[0]), *row[1:]] for row in rows]
+            rows = [[self._narrowed(row[0], widths[0]), *row[1:]] for row in rows]
         gap = max(COLUMN_GAP + slack / max(len(widths) - 1, 1), LEAST_COLUMN_GAP)
         rights = [right - gap for right in accumulate(width + gap for width in widths)]
         placed = []
@@ -250,10 +250,14 @@ class Typesetter:
                 top += 9
         return combine([*placed, (0, 0, Box(0, 0, (), rules))], rights[-1], top + 4)
 
-    def _elide(self, box: Box, width: float) -> Box:
+    def _narrowed(self, box: Box, width: float) -> Box:
+        """A name on two lines, if its words allow that; or else without its middle."""
         if box.width <= width or len(box.words) != 1 or box.words[0].font > BOLD:
             return box
         word = box.words[0]
+        wrapped = self._flow(self._prose(word.text, word.font, word.colour), width)
+        if wrapped.width <= width and wrapped.height <= 2 * self.line:
+            return combine([(0, -wrapped.height // 2, wrapped)], wrapped.width, wrapped.height)  # about its middle
         return self._word(
             self._metrics[word.font].elidedText(word.text, Qt.TextElideMode.ElideMiddle, width), word.font, word.colour
         )

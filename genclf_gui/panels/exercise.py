@@ -159,7 +159,8 @@ class QuestionCard(QFrame):
             self._add_fields(entries, shape)
         else:
             field = self._add_field(entries, 0, 0, _("Answer {number}").format(number=number))
-            field.setPlaceholderText(_("A number or an expression"))
+            field.setPlaceholderText(_("A number"))
+            field.setToolTip(tip(_("A number or an expression")))
 
         self._check = configured(button(_("Check"), self._check_answer), objectName=f"check-{number}")
         self._reveal = configured(QToolButton(), text=_("Reveal"), objectName=f"reveal-{number}")

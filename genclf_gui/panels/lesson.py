@@ -22,7 +22,7 @@ from .late import lesson_numbers
 
 # The most that the card takes of the height that it shares with the tabs
 SHARE_TO_READ = 0.78
-SHARE_WHEN_DONE = 0.62  # now a tab shows the result, and what has been read can scroll away
+SHARE_WHEN_DONE = 0.5  # now a tab shows the result, and what has been read can scroll away
 
 
 class ChoiceButton(QPushButton):
@@ -79,9 +79,9 @@ class LessonCard(SessionView):
         self._sequel = configured(button(_("Start the next lesson"), self._start_sequel), objectName="lesson-sequel")
         self._sequel_title = label(wrap=True)
         guidance = self._question, self._choice_layout, self._task, self._outcome
-        body = column(self._text, *guidance, self._sequel_title, self._sequel, None)
-        self._scroll_area = scrolling(body, _("Lesson"))
-        self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QWidget { background: transparent }")
+        self._body = column(self._text, *guidance, self._sequel_title, self._sequel, None)
+        self._scroll_area = scrolling(self._body, _("Lesson"))
+        self._scroll_area.setStyleSheet("QScrollArea, QScrollArea > QWidget > .QWidget { background: transparent }")
         for part in (self._text, self._question, self._task, self._outcome):
             part.typeset.connect(self.make_room)
             if self.theme.presenting:
@@ -210,13 +210,22 @@ class LessonCard(SessionView):
             return
         text_width = self.width() - 20
         needed = page.heightForWidth(text_width) + 2
-        share = SHARE_WHEN_DONE if self._done else SHARE_TO_READ
-        if self.alone:
-            share = 1
         head_height = self._buttons.sizeHint().height() + self._title.heightForWidth(text_width) + 34
-        room = panel.height() * share - head_height - self._numbers.needed_height
+        taken = head_height + self._numbers.needed_height
+        room = panel.height() * (1 if self.alone else SHARE_TO_READ) - taken
+        if self._done and not self.alone:
+            room = min(room, max(panel.height() * SHARE_WHEN_DONE - taken, self._unread_height(text_width)))
         self._scroll_area.setFixedHeight(max(40, min(needed, round(room))))
         QTimer.singleShot(0, self, self._scroll_to_latest_text)
+
+    def _unread_height(self, width: int) -> int:
+        """Of what appears when the step is done, with a scroll bar beside it."""
+        width -= self._scroll_area.verticalScrollBar().sizeHint().width()
+        parts = [part for part in (self._task, self._outcome, self._sequel_title, self._sequel) if not part.isHidden()]
+        heights = [
+            part.heightForWidth(width) if part.hasHeightForWidth() else part.sizeHint().height() for part in parts
+        ]
+        return sum(heights) + self._body.spacing() * len(parts)
 
     def _scroll_to_latest_text(self) -> None:
         bar = self._scroll_area.verticalScrollBar()

@@ -156,7 +156,7 @@ class ChartView(QWidget):
         top = self.mapTo(page, QPoint()).y()
         if top < room / 2:
             room -= top
-        return min(height, max(room - GAP, least))
+        return min(height, max(room - GAP, least), max(area.height() - GAP, LEAST_HEIGHT))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:  # of the scroll area

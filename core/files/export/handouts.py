@@ -1,13 +1,13 @@
 """A lesson on paper: each step's text, what it changes, and its figure and numbers before and after.
 
-Whatever would answer a question comes at the end, on a new page. That includes the results of a later step that starts
-from the answer, and the last step if it only sums up.
+Whatever would answer a question comes at the end, on a new page. That includes the results of a later step that shows
+the answer, on any data, and the last step if it only sums up.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from ...analysis.analysis import Analysis, analyse, shows_sheet
@@ -44,6 +44,7 @@ from .pictures import Plot, figure_bytes
 LINE_BREAK = "  \n"  # in Markdown
 MOST_ROWS = 20  # of a table that is printed
 MOST_COLUMNS = 4
+MODEL_LAYERS = frozenset({"map", "boundary", "ellipses", "means", "arrow", "errors"})
 STYLE = FigureStyle(width=4.6, height=3.5, dpi=150, font_size=8.0)
 SHEET_WIDTH = 5.0  # inches
 SHEET_ROW = 0.29  # inches for each row of pictures
@@ -88,14 +89,17 @@ def manuscript(handout: Handout, self_contained: bool) -> Manuscript:
         title = _("Step {step} of {steps}").format(step=at + 1, steps=len(steps))
         parts: list[Part] = [*printer.text(step.text)]
         starts_from_answer = any(_shows_answer(taken.before, earlier) for earlier in steps[:at])
+        ends_at_answer = any(_shows_answer(taken.after, earlier) for earlier in steps[:at])
         if not starts_from_answer:
             parts += printer.opening(taken)
-        elif step.prediction and not any(_has_answers_numbers(taken.before, earlier) for earlier in steps[:at]):
-            parts += about_to_change(step, taken.before, taken.after)
+        elif step.prediction:
+            parts += printer.new_data(taken.before)
+            if not any(_has_answers_numbers(taken.before, earlier) for earlier in steps[:at]):
+                parts += about_to_change(step, taken.before, taken.after)
         if step.prediction:
             parts += printer.question(step.prediction)
             postponed += [Heading(title), *printer.answer(step.prediction), *printer.results(taken)]
-        elif starts_from_answer:
+        elif starts_from_answer or ends_at_answer:
             parts.append(Paragraph(_("Its results would give an answer away, so they are with the answers.")))
             postponed += [Heading(title), *printer.results(taken)]
         else:
@@ -158,7 +162,7 @@ def _causes(stage: Stage) -> dict[str, object]:
 
 
 def _shows_answer(stage: Stage, earlier: TakenStep) -> bool:
-    """Whether a stage still has what an earlier question's step brought about, on the same data."""
+    """Whether a stage still has what an earlier question's step brought about, on the same data or on others."""
     if earlier.step.prediction is None:
         return False
     causes = _causes(stage)
@@ -167,12 +171,28 @@ def _shows_answer(stage: Stage, earlier: TakenStep) -> bool:
     changed = [name for name in answer if answer[name] != asked[name]]
     if not changed:  # the answer is one of the numbers that it watches, or is in a tab
         return bool(earlier.step.watch) and causes == answer
-    return all(causes[name] == answer[name] for name in ("data", *changed))
+    if causes["data"] == answer["data"]:
+        return all(causes[name] == answer[name] for name in changed)
+    return _has_settings_asked_about(stage, earlier)
+
+
+def _has_settings_asked_about(stage: Stage, earlier: TakenStep) -> bool:
+    """What a setting does on other data gives away what it does on the question's."""
+    settings = _settings(stage)
+    asked = _settings(earlier.before)
+    answer = _settings(earlier.after)
+    changed = [name for name in answer if answer[name] != asked[name]]
+    return bool(changed) and all(settings[name] == answer[name] for name in changed)
+
+
+def _settings(stage: Stage) -> dict[str, object]:
+    spec = stage.analysis.document.spec
+    return {field.name: getattr(spec, field.name) for field in fields(spec)} | {"overlays": stage.view.overlays}
 
 
 def _has_answers_numbers(stage: Stage, earlier: TakenStep) -> bool:
     """An answer that is only a kind of picture is not given away by the numbers of another model."""
-    if not _shows_answer(stage, earlier):
+    if not _shows_answer(stage, earlier) or _causes(stage)["data"] != _causes(earlier.after)["data"]:
         return False
     is_a_picture = earlier.before.analysis is earlier.after.analysis and not earlier.step.watch
     return not is_a_picture or _causes(stage)["model"] == _causes(earlier.after)["model"]
@@ -227,6 +247,15 @@ class _Printer:
         if taken.before.analysis is taken.after.analysis:  # only the view changes
             return []
         return self._picture(taken.before, _("Before: {model}"))
+
+    def new_data(self, stage: Stage) -> list[Part]:
+        """The points without their model, unless they have been shown."""
+        if any(_causes(drawn)["data"] == _causes(stage)["data"] for drawn in self._drawn):
+            return []
+        view = replace(
+            stage.view, hidden=stage.view.hidden | MODEL_LAYERS, overlays=(), side_by_side=(), picture="plane"
+        )
+        return self._picture(Stage(stage.analysis, view), "{model}")
 
     def results(self, taken: TakenStep) -> list[Part]:
         step = taken.step

@@ -24,13 +24,11 @@ from .scene import draw_scene, in_figure_style, label_axes, legend_entries
 # As multiples of the font's size
 GAP = 0.7  # between plots
 LEAST_SIDE = 3.6  # of a plot
-ROOM_FOR_TICKS = 9  # a plot with a shorter side has none, and is drawn as a thumbnail
+ROOM_FOR_TICKS = 6.5  # a plot with a shorter side has none, and is drawn as a thumbnail
 LONGEST_TICK = 7
 
 LEAST_POINTS = 50  # the side of a plot, however small the type
 SHAPE = 1.25  # a plot's width over its height, at best
-WIDEST = 1.7
-TALLEST = 1.15
 
 
 class Heading(NamedTuple):
@@ -84,7 +82,6 @@ def draw_gallery(figure: Figure, scenes: Mapping[str, Scene]) -> None:
     if not has_ticks:
         tick_width = tick_height = margin
         grid = _small_grid(headings, room.width - left - 2 * margin, room.height - bottom - margin)
-    grid = grid._replace(width=min(grid.width, WIDEST * grid.height), height=min(grid.height, TALLEST * grid.width))
 
     # The plots stand in the middle of the room, with the names of the axes beside them.
     step_across = _step_across(grid)

@@ -84,6 +84,20 @@ def test_a_lecturers_steps_need_only_their_pictures_to_say_what_changes(printed)
     assert "[After: LDA]" in answers and "P(a | x) 0.500 0.200" in answers and "Drag" not in steps + answers
 
 
+def test_the_setting_that_a_question_asks_about_is_not_shown_on_other_data_before_the_answers(printed):
+    def step(top, shared, prediction=None):
+        dataset = Dataset.from_arrays([[0.0], [2.0], [4.0], [top]], ["a", "a", "b", "b"])
+        return replace(
+            Document(dataset, ModelSpec(shared=shared)).as_step(View(), "data", "Look."), prediction=prediction
+        )
+
+    question = Prediction("How many boundary points?", ("One", "Two"), 1)
+    lesson = step(7.0, True), step(7.0, False, question), step(9.0, False)
+    document = replace(Document(lesson[0].data), notes=Notes("Sharing", lesson))
+    steps, answers = printed(Project(document, View()))
+    assert "QDA]" not in steps and answers.count("QDA]") == 2
+
+
 def test_a_narrow_strip_of_pictures_lies_down_with_a_column_for_each_class():
     blank = np.zeros((2, 2))
     rows = tuple(TileRow((Tile(blank, name + "1"), Tile(blank, name + "2")), name) for name in "abcde")
