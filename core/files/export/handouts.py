@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from ...analysis.analysis import Analysis, analyse, shows_sheet
-from ...analysis.document import Document, FigureStyle, LessonStep, Notes, Prediction, View
+from ...analysis.document import Document, FigureStyle, Layer, LessonStep, Notes, Prediction, View
 from ...analysis.permutation import permutation_test
 from ...content.elements import Content, Formula, Grid, Heading, Paragraph
 from ...content.numbers import value_text
@@ -44,7 +44,7 @@ from .pictures import Plot, figure_bytes
 LINE_BREAK = "  \n"  # in Markdown
 MOST_ROWS = 20  # of a table that is printed
 MOST_COLUMNS = 4
-MODEL_LAYERS = frozenset({"map", "boundary", "ellipses", "means", "arrow", "errors"})
+MODEL_LAYERS: frozenset[Layer] = frozenset({"map", "boundary", "ellipses", "means", "arrow", "errors"})
 STYLE = FigureStyle(width=4.6, height=3.5, dpi=150, font_size=8.0)
 SHEET_WIDTH = 5.0  # inches
 SHEET_ROW = 0.29  # inches for each row of pictures
