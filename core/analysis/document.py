@@ -164,6 +164,10 @@ class View:
         """The scheme, or folds in its place if it holds none of the dataset's rows out."""
         return replace(self.scheme, kind="folds") if self.scheme.kind in ("train", "test") else self.scheme
 
+    def with_exports_of(self, other: View) -> View:
+        """How figures and reports are exported is the user's choice, which a lesson's step leaves alone."""
+        return replace(self, figure=other.figure, report=other.report)
+
     def label_to_add(self, classes: int, secondary: bool = False) -> int:
         """The class of a new point. The secondary one is the next in the list, which "No class" ends."""
         if self.no_class:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.document import Document, FigureStyle, LessonStep, Notes, PictureSlot, Prediction, View
+from ..analysis.document import Document, LessonStep, Notes, PictureSlot, Prediction, View
 from .lessons import take_step
 
 PICTURE_PARTS = ("spec", "view", "data", "panel", "truth", "problem", "test", "exercise")
@@ -20,8 +20,8 @@ NO_PICTURE = LessonStep("")
 
 
 def picture_of(document: Document, view: View, panel: str) -> LessonStep:
-    """The number of the step and the style of exported figures are no part of it."""
-    return document.as_step(replace(view, step=0, figure=FigureStyle()), panel, "")
+    """The number of the step and the choices for exports are no part of it."""
+    return document.as_step(replace(view.with_exports_of(View()), step=0), panel, "")
 
 
 def open_slot(document: Document) -> PictureSlot | None:
@@ -104,7 +104,7 @@ def at_first_step(document: Document, view: View) -> tuple[Document, View]:
             return document, view
     first = picture_on_arrival(document, 0)
     first_view = first.view if first and first.view else view
-    return end_writing(document, 0), replace(first_view, step=0, figure=view.figure)
+    return end_writing(document, 0), replace(first_view.with_exports_of(view), step=0)
 
 
 def _pictures(steps: Sequence[LessonStep]) -> list[LessonStep]:

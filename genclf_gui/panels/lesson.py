@@ -289,7 +289,7 @@ class LessonCard(SessionView):
                 if session.message and session.failed:
                     return False
                 self._forget_edits(nothing_to_lose)
-            view = replace(state.view, figure=session.view.figure) if state.view else session.view
+            view = state.view.with_exports_of(session.view) if state.view else session.view
             selected = min(view.selected, len(session.document.dataset.classes) - 1)
             view = replace(view, step=at, selected=selected)
             session.fitter.set_view(view)

@@ -88,7 +88,7 @@ class LessonWriter(QObject):
         if picture is None or picture.view is None:
             session.set_view(step=at)
             return
-        session.fitter.set_view(replace(picture.view, step=at, figure=session.view.figure))
+        session.fitter.set_view(replace(picture.view.with_exports_of(session.view), step=at))
         session.fitter.reset_view()
         session.set_view(bounds=picture.view.bounds)  # last, since new axes forget the range
         if picture.panel:

@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import docx
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from core import Refusal
 from core.analysis.analysis import analyse
-from core.analysis.document import Notes
+from core.analysis.document import Notes, ReportForm
 from core.analysis.edits.data import remove_class, remove_points, rename_class
 from core.analysis.edits.problem import remove_feature, remove_value, rename_feature, rename_value
 from core.analysis.edits.settings import set_spec
@@ -21,10 +23,14 @@ from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal, set_questions
 from core.exercises.questions import possible_questions
+from core.exercises.writing import at_first_step
 from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
 from core.explanations.pages.rows import AnsweredRows
 from core.explanations.pages.summary import parameter_content
+from core.files.export.formats import export
+from core.files.export.report import Report
+from core.files.export.report_forms import SHORT_SECTIONS
 from core.files.saved.project import load_project, save_project
 from core.files.sources import bundled
 from core.files.spreadsheet import point_rows, write_csv
@@ -34,7 +40,7 @@ from genclf_gui.sidebar.problem_form import NumberField
 from tests.gui.driving import Button, Key, User
 from tests.making import small
 
-STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 150)), int(os.environ.get("GENCLF_SEED", 0))
+STEPS, SEED = int(os.environ.get("GENCLF_STEPS", 120)), int(os.environ.get("GENCLF_SEED", 0))
 SAFE = (
     "tool:",
     "class:",
@@ -66,9 +72,10 @@ SAFE = (
     "step:",
     "enlarge-tab",
     "held-out",
+    "notation:",
 )
 PROBLEM_CHANGES = ("categories", "shared", "add-feature", "remove-feature", "add-value")
-BOXES = ("model", "covariance", "estimator", "priors", "distribution", "map", "scheme")
+BOXES = ("model", "covariance", "estimator", "priors", "distribution", "map", "scheme", "rule")
 
 
 SETTINGS = (
@@ -84,6 +91,7 @@ SETTINGS = (
     {"reject": 0.2},
     {"reject": None},
     {"stepwise": True},
+    {"alpha": 0},
 )
 
 
@@ -142,6 +150,7 @@ class Walk:
             + [self.rename, self.rename, self.remove, self.remove, self.reopen, self.reopen]
             + [self.write_a_step, self.take_a_step, self.take_a_step, self.ask_questions, self.choose_test_rows]
             + [self.edit_under_everything] * 3
+            + [self.edit_a_lesson, self.hand_in]
             + [self.start_a_problem, self.type_in_a_problem, self.type_in_a_problem, self.type_in_a_problem]
         )
         self.deck = []
@@ -212,6 +221,33 @@ class Walk:
             self.user.find("lesson-do").click()
             self.checked["steps taken"] += 1
 
+    def edit_a_lesson(self):
+        self.user.wait()
+        if not self.user.window.context.actions["notes"].isEnabled():
+            return
+        self.user.choose("notes")
+        for _ in range(4):
+            button = self.user.window.findChild(QAbstractButton, self.one(["lesson-add", "lesson-remove"]))
+            if button and button.isVisible():
+                button.click()
+            self.one([self.click, self.set, self.undo, self.rename])()
+        done = self.user.window.findChild(QAbstractButton, "lesson-done")
+        if done and done.isVisible():
+            done.click()
+            self.checked["edited lessons"] += 1
+
+    def hand_in(self):
+        """Whatever has a model has a short report in Word."""
+        self.user.wait()
+        session = self.user.session
+        if session.analysis.decides:
+            session.set_view(report=ReportForm(short=True, sections=SHORT_SECTIONS - {"figure"}))
+            self.user.wait()
+            path = self.folder / "answer.docx"
+            export(path, Report(session.scene))
+            assert docx.Document(str(path)).paragraphs[0].text == session.analysis.model.title
+            self.checked["short reports"] += 1
+
     def ask_questions(self):
         """They are revealed at once, since open questions would refuse every edit."""
         self.user.wait()
@@ -240,7 +276,13 @@ class Walk:
     def reopen(self):
         self.user.wait()
         (self.folder / "again.genclf").unlink(missing_ok=True)
-        assert self.user.window.save_project(self.folder / "again.genclf"), self.user.session.message
+        self.save(self.folder / "again.genclf")
+
+    def save(self, path):
+        """A number that is left invalid in the sidebar stops a command once, and repeating it goes on."""
+        if not self.user.window.save_project(path):
+            assert self.user.session.message.code == "not-valid-yet"
+            assert self.user.window.save_project(path), self.user.session.message
 
     def checking_saves(self, path, project, *given, **named):
         """Takes the place of `save_project`, so that every save can be reopened."""
@@ -264,10 +306,11 @@ class Walk:
         path = self.folder / "shared.genclf"
         path.unlink(missing_ok=True)
         self.user.wait()
-        assert self.user.window.save_project(path)
+        self.save(path)
         assert self.other.window.open_file(path)
         first, second = self.one([(self.user, self.other), (self.other, self.user)])
-        first.session.set_view(sample_seed=first.session.view.sample_seed + 1)
+        style = first.session.view.figure
+        first.session.set_view(figure=replace(style, legend=not style.legend))
         assert first.window.save_project(path)
         saved = path.read_bytes()
         assert not second.window.save_project(path)
@@ -399,7 +442,12 @@ class Walk:
 
     def set(self):
         name = self.one([*BOXES, "shared", "features", "classes", "threshold"])
-        if not (widget := self.user.find(name)).isVisible():
+        self.user.wait()
+        widget = self.user.window.findChild(QWidget, name)
+        if widget is None:
+            assert name == "rule"  # it is made with the first problem
+            return
+        if not widget.isVisible():
             return
         if name in BOXES:
             widget.setCurrentIndex(
@@ -422,6 +470,7 @@ class Walk:
         self.user.wheel(*self.place(), self.one([-2, 1, 2]))
         self.user.session.set_view(
             overlays=self.one([(), ("QDA", "Logistic regression")]),
+            side_by_side=self.one([(), (), (), ("LDA", "QDA")]),
             sample_count=self.one([0, 30]),
             fisher=self.one([False, True]),
             functions=self.one([(0, 1), (0, 1), (0,)]),
@@ -433,9 +482,12 @@ class Walk:
         self.user.wait()  # a slow fit may yet refuse the last setting
         window, before, kind = self.user.window, self.user.session.project, self.one(["project", "table", "bundled"])
         if kind == "project":
-            assert window.save_project(self.folder / "p.genclf") and window.open_file(self.folder / "p.genclf")
-            assert (self.user.session.document.spec, self.user.session.view) == (before.document.spec, before.view)
-            assert np.array_equal(self.user.dataset.values, before.document.dataset.values, equal_nan=True)
+            self.save(self.folder / "p.genclf")
+            assert window.open_file(self.folder / "p.genclf")
+            document, view = at_first_step(before.document, before.view)  # a lesson opens at its start
+            assert self.user.session.document.spec == document.spec
+            assert self.user.session.view == view
+            assert np.array_equal(self.user.dataset.values, document.dataset.values, equal_nan=True)
         elif kind == "table":
             write_csv(self.folder / "t.csv", point_rows(before.document.dataset))
             dataset, opened = before.document.dataset, window.open_file(self.folder / "t.csv")

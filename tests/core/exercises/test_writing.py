@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.analysis.document import Exercise, PictureSlot, Question, View
+from core.analysis.document import Exercise, PictureSlot, Question, ReportForm, View
 from core.analysis.edits.data import clear_points
 from core.exercises import writing
 from core.exercises.edits import check_exercise_is_kept
@@ -54,6 +54,11 @@ def test_an_exercise_stays_in_its_own_step():
     check_exercise_is_kept(second, first)
     assert second.exercise and not first.exercise
     assert not writing.at_first_step(writing.end_writing(second, 1), View(step=1))[0].exercise
+
+
+def test_a_lesson_is_saved_with_the_report_that_the_user_chose():
+    chosen = ReportForm(short=True, sections=frozenset({"probe"}))
+    assert writing.at_first_step(two_steps(), View(report=chosen))[1].report == chosen
 
 
 @pytest.mark.parametrize("name", WITH_NOTES)
