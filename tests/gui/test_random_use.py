@@ -483,6 +483,7 @@ class Walk:
         window, before, kind = self.user.window, self.user.session.project, self.one(["project", "table", "bundled"])
         if kind == "project":
             self.save(self.folder / "p.genclf")
+            before = self.user.session.project  # saving puts the canvas's work into a step that is being edited
             assert window.open_file(self.folder / "p.genclf")
             document, view = at_first_step(before.document, before.view)  # a lesson opens at its start
             assert self.user.session.document.spec == document.spec
