@@ -516,7 +516,7 @@ class Walk:
             axes = [column.name for column in user.session.scene.plane.columns][:2]
             assert plain_text(user.find("parameters").content) == plain_text(class_content(fresh.model, axes, 12))
             assert plain_text(user.find("linear-form").content) == plain_text(
-                log_odds_content(fresh.model, fresh.pair(user.session.view.pair))
+                log_odds_content(fresh.model, fresh.pair(user.session.view.pair), brief=True)
             )
         assert (fresh.model is None) == (user.model is None)
         assert not user.session.history.unconfirmed
