@@ -19,9 +19,14 @@ def python(tmp_path):
     """Runs Python in the test's own folder, and gives what it printed."""
 
     def run(*arguments):
-        environment = {**os.environ, "PYTHONPATH": str(RESOURCES.parent)}
+        environment = {**os.environ, "PYTHONPATH": str(RESOURCES.parent), "PYTHONIOENCODING": "utf-8"}
         done = subprocess.run(
-            [sys.executable, *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
+            [sys.executable, *arguments],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
         )
         assert done.returncode == 0, done.stderr
         return done.stdout

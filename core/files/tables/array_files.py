@@ -184,7 +184,7 @@ def mat_contents(source: RawFile) -> Contents:
     with _blaming_the_file(".mat"):
         if all(content[:4]):  # version 4 starts with a small number, and has neither compression nor nesting
             content = _unpacked(content)
-        variables = scipy_io.loadmat(io.BytesIO(content))
+        variables = scipy_io.loadmat(io.BytesIO(content), spmatrix=False)
         arrays: list[Stored] = []
         for name, value in variables.items():
             if not name.startswith("__"):

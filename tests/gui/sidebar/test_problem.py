@@ -200,7 +200,7 @@ def test_along_one_feature_the_shaded_area_is_the_bayes_error(student, tmp_path)
     heights = found.errors.sum(axis=1)
     assert np.diff(found.xs) @ (heights[1:] + heights[:-1]) / 2 == pytest.approx(error, abs=1e-4)
     assert student.window.export_figure(tmp_path / "line.svg")
-    assert all(text in (tmp_path / "line.svg").read_text() for text in (f">{high:.2f}<", "Error"))
+    assert all(text in (tmp_path / "line.svg").read_text("utf-8") for text in (f">{high:.2f}<", "Error"))
     student.drag((0, norm.pdf(0) / 2), (-1, 0.2), (-2, 0.2))
     assert given(student).classes[0].mean == (-2,)
 

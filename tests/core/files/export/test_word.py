@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import docx
 import numpy as np
 import pytest
-from lxml import etree, html
+from lxml import etree
 
 from core.cli.main import run
 from core.content.clipboard import lone_equation, rich_text
@@ -38,6 +38,11 @@ NAMESPACES = {
 }
 HALF = Equation([Ratio(3, 6), "=", Fraction(1, 2)])
 TEXT_WIDTH = 9400  # twips, between the margins of A4
+
+
+def text_of_html(page):
+    """Without its spaces."""
+    return "".join("".join(etree.HTML(page).itertext()).split())
 
 
 def word_file(tmp_path, *content):
@@ -158,19 +163,19 @@ def test_a_report_is_on_a4_with_its_figure_and_page_numbers_and_names_no_author(
     ],
 )
 def test_html_reads_rightly_where_mathml_is_unknown(render, element, read):
-    assert "".join(html.fromstring(render([element])).text_content().split()) == read
+    assert text_of_html(render([element])) == read
 
 
 def test_a_copied_formula_brackets_its_numerator_where_mathml_is_unknown():
     copied = [Formula(r"\frac{a + b}{2}")]
-    assert "".join(html.fromstring(rich_text(copied)).text_content().split()) == "(a+b)/2"
+    assert text_of_html(rich_text(copied)) == "(a+b)/2"
     assert etree.fromstring(lone_equation(copied)).find(".//{http://www.w3.org/1998/Math/MathML}mfrac") is not None
 
 
 def test_a_copied_table_has_three_rules_and_gives_a_spreadsheet_every_digit_and_no_formula():
-    rows = html.fromstring(rich_text([Grid(["a", "b"], [["=1+1", 1 / 3], ["c", 1], ["d", 2]])])).findall(".//tr")
+    rows = etree.HTML(rich_text([Grid(["a", "b"], [["=1+1", 1 / 3], ["c", 1], ["d", 2]])])).findall(".//tr")
     rules = [re.findall("border-(top|bottom)", row[0].get("style")) for row in rows]
     assert rules == [["top", "bottom"], [], [], ["bottom"]]
     name, third = rows[1]
-    assert (third.text_content(), float(third.get("x:num"))) == ("0.333", 1 / 3)
+    assert ("".join(third.itertext()), float(third.get("x:num"))) == ("0.333", 1 / 3)
     assert "mso-number-format:'@'" in name.get("style")
