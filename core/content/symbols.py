@@ -19,6 +19,8 @@ T = TypeVar("T")
 # In a general formula: the C of C_k, and the bias b or b_k, but not a letter of a command such as \bar, nor \mathrm{b}
 _CLASS = re.compile(r"(?<![A-Za-z\\])C(?=_)")
 _BIAS = re.compile(r"(?<![A-Za-z\\])(?<!mathrm\{)b(?![A-Za-z])(?:_(\w))?")
+# An index that means a class of the pair, as in C_#1 and \mu_{#2j}; and whether another index follows it
+_OF_PAIR = re.compile(r"#([12])(?=([#\w]?))")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Symbols:
     numbers_classes: bool  # whether classes always go by their positions, and never by their names
     rows_are_decisions: bool  # in a loss table; otherwise its rows are the true classes
     classes: tuple[str, ...] = ()
+    pair_indices: tuple[str, str] = ("1", "2")  # what #1 and #2 become in a general formula
 
     def for_classes(self, classes: Iterable[str]) -> Symbols:
         return replace(self, classes=tuple(classes))
@@ -119,10 +122,15 @@ class Symbols:
         """From a row for each true class to the table as it is written. It also leads back."""
         return [list(row) for row in (zip(*rows, strict=True) if self.rows_are_decisions else rows)]
 
-    def loss(self, true: int | str, decided: int | str) -> str:
+    def loss(self, true: str, decided: str) -> str:
         """λ with its indices, in LaTeX."""
         row, column = self.loss_order(true, decided)
         return rf"\lambda_{{{row}{column}}}"
+
+    @property
+    def pair_losses(self) -> tuple[str, str, str, str]:
+        """For a general formula, the λ of a hit, a miss, a false alarm and a correct rejection of the class #1."""
+        return self.loss("#1", "#1"), self.loss("#1", "#2"), self.loss("#2", "#1"), self.loss("#2", "#2")
 
     @property
     def loss_meaning(self) -> str:
@@ -135,7 +143,8 @@ class Symbols:
         """It says which axis of the table is which."""
         return _("decision ↓  true class →") if self.rows_are_decisions else _("true class ↓  decision →")
 
-    # Mathematics is written once, with C_k and b. None of this reads a `Name` or a text, which may be a user's.
+    # Mathematics is written once, with C_k and b, and with #1 and #2 as the indices of the two classes whose log odds
+    # z is. None of this reads a `Name` or a text, which may be a user's.
 
     @property
     def bias(self) -> str:
@@ -148,17 +157,24 @@ class Symbols:
         def bias(found: re.Match[str]) -> str:
             return f"{self.bias_letter}_{{{found[1] or ''}{self.bias_index}}}" if self.bias_index else found[0]
 
+        def index(found: re.Match[str]) -> str:
+            own = self.pair_indices[int(found[1]) - 1]
+            if all(len(number) == 1 for number in self.pair_indices):
+                return own
+            return f"{own}," if found[2] else f"{{{own}}}"  # λ_{1,12} is not λ_{11,2}
+
+        latex = _OF_PAIR.sub(index, latex)
         return _CLASS.sub(lambda _found: self.latex_letter, _BIAS.sub(bias, latex))
 
     def equation(self, equation: Equation) -> Equation:
         return equation if self._is_ours else Equation([self._term(term) for term in equation.terms])
 
     def written(self, content: Content) -> Content:
-        """Our own content, with its formulas and symbols in this notation."""
+        """Our own content, with its formulas and symbols in this notation. A formula about a pair belongs in a step."""
         return content if self._is_ours else [self._element(element) for element in content]
 
     def fold(self, fold: Fold) -> Fold:
-        return replace(fold, content=lambda: self.written(fold.elements))
+        return replace(fold, content=lambda: [self._element(element) for element in fold.elements])
 
     @property
     def _is_ours(self) -> bool:

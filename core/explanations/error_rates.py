@@ -262,12 +262,13 @@ def _with_one_sigma(subject: Subject, model: ProblemModel) -> Content:
         )
         shift_terms += ["−", Symbol("t")]
         z = "z-t"
-    about_errors = _("The first class is missed where this is below 0, and the second where it is above.")
+    about_errors = _("Class {first} is missed where this is below 0, and class {second} where it is above.")
+    about_errors = about_errors.format(first=subject.notation.symbol(first), second=subject.notation.symbol(second))
     return [
         *explain(about_shift, separation_line(subject, model), equal(h, shift_terms, shift)),
         *explain(
             _("z is linear in x, so within a class it is Gaussian too, with the standard deviation Δ and these means:"),
-            rf"E[{z}|C_1]=h+\frac{{1}}{{2}}\Delta^2\qquad E[{z}|C_2]=h-\frac{{1}}{{2}}\Delta^2",
+            rf"E[{z}|C_#1]=h+\frac{{1}}{{2}}\Delta^2\qquad E[{z}|C_#2]=h-\frac{{1}}{{2}}\Delta^2",
         ),
         *explain(about_errors, *lines),
         *_weighted(subject, model, confusion(model).errors.tolist()),
@@ -280,10 +281,10 @@ def _bound_step(subject: Subject, model: ProblemModel, bound: Bhattacharyya) -> 
         "distance."
     )
     formulas = [
-        r"\Sigma_{\mathrm{av}}=\frac{\Sigma_1+\Sigma_2}{2}",
-        r"k=\frac{1}{8}(\mu_1-\mu_2)^{T}\Sigma_{\mathrm{av}}^{-1}(\mu_1-\mu_2)"
-        r"+\frac{1}{2}\ln\frac{|\Sigma_{\mathrm{av}}|}{\sqrt{|\Sigma_1||\Sigma_2|}}",
-        r"P(\mathrm{error})\leq\sqrt{P(C_1)\,P(C_2)}\,\exp(-k)",
+        r"\Sigma_{\mathrm{av}}=\frac{\Sigma_#1+\Sigma_#2}{2}",
+        r"k=\frac{1}{8}(\mu_#1-\mu_#2)^{T}\Sigma_{\mathrm{av}}^{-1}(\mu_#1-\mu_#2)"
+        r"+\frac{1}{2}\ln\frac{|\Sigma_{\mathrm{av}}|}{\sqrt{|\Sigma_#1||\Sigma_#2|}}",
+        r"P(\mathrm{error})\leq\sqrt{P(C_#1)\,P(C_#2)}\,\exp(-k)",
     ]
     priors = times(*(subject.parameters.typed(model.problem.priors[k]) for k in subject.pair))
     addends: list[Term] = [bound.of_means, "+", bound.of_covariances] if bound.of_covariances else []

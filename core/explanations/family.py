@@ -318,7 +318,7 @@ class WeightWorking:
 
     formulas: list[str] = field(default_factory=list)
     terms: list[list[Term]] = field(default_factory=list)  # the arithmetic for its first features
-    proofs: list[Callable[[], Content]] = field(default_factory=list)  # the algebra behind the formulas
+    proofs: list[Callable[[str, str], Content]] = field(default_factory=list)  # its algebra, given the pair's symbols
 
 
 @dataclass(frozen=True)

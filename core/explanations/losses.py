@@ -73,8 +73,8 @@ def loss_folds(model: Model) -> list[Fold]:
 
 def threshold_formula(symbols: Symbols) -> str:
     """The log odds at which two decisions have the same risk."""
-    loss = symbols.loss
-    return rf"\ln\frac{{{loss(2, 1)}-{loss(2, 2)}}}{{{loss(1, 2)}-{loss(1, 1)}}}"
+    hit, miss, false_alarm, rejection = symbols.pair_losses
+    return rf"\ln\frac{{{false_alarm}-{rejection}}}{{{miss}-{hit}}}"
 
 
 def rule_in_brief(spec: ModelSpec) -> str:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -18,6 +18,7 @@ from ..arrays import Floats
 from ..caching import cached_property
 from ..content.elements import Equation, Exp, Name, Precise, Symbol, Term
 from ..content.numbers import LOWERED, class_symbol, elided, feature_symbol
+from ..content.symbols import Symbols
 from ..fitting.model import Model
 from ..fitting.noise import clean_matrix, clean_mean
 from ..fitting.problems.exact import Fractions
@@ -70,6 +71,16 @@ class Notation:
     def symbol(self, k: int) -> str:
         """The class itself, as an event."""
         return self.model.symbols.indexed(self.tag(k))
+
+    def has_numbers(self, pair: tuple[int, int]) -> bool:
+        """Whether both classes go by numbers, which can then be the indices of a general formula."""
+        return all(class_symbol(self.tag(k)) != self.tag(k) for k in pair)
+
+    def symbols_for(self, pair: tuple[int, int]) -> Symbols:
+        """For the general formulas about a pair. Classes that go by their names are 1 and 2 there."""
+        if not self.has_numbers(pair):
+            return self.model.symbols
+        return replace(self.model.symbols, pair_indices=(self.tag(pair[0]), self.tag(pair[1])))
 
     def title(self, k: int) -> str:
         name = self.model.classes[k]

@@ -208,20 +208,21 @@ def best_shares(smoothed: bool) -> Content:
     return content
 
 
-def sigmoid() -> Content:
+def sigmoid(first: str) -> Content:
     return [
         *explain(
             _("Write a for a class's prior times its likelihood. The posterior is the class's share of these."),
             r"a_k=p(x|C_k)\,P(C_k)",
-            r"P(C_1|x)=\frac{a_1}{a_1+a_2}",
+            r"P(C_#1|x)=\frac{a_#1}{a_#1+a_#2}",
         ),
-        *explain(_("Divide above and below by a₁."), r"P(C_1|x)=\frac{1}{1+a_2/a_1}"),
+        *explain(_("Divide above and below by the numerator."), r"P(C_#1|x)=\frac{1}{1+a_#2/a_#1}"),
         *explain(
             _("Call the logarithm of the odds z. Turning a ratio over changes the sign of its logarithm."),
-            r"z=\ln\frac{a_1}{a_2}\qquad\frac{a_2}{a_1}=e^{-z}",
+            r"z=\ln\frac{a_#1}{a_#2}\qquad\frac{a_#2}{a_#1}=e^{-z}",
         ),
         *explain(
-            _("Put that in. Mind the minus sign: a large z speaks for the first class."), r"P(C_1|x)=\frac{1}{1+e^{-z}}"
+            _("Put that in. Mind the minus sign: a large z speaks for {name}.").format(name=first),
+            r"P(C_#1|x)=\frac{1}{1+e^{-z}}",
         ),
     ]
 
@@ -248,13 +249,14 @@ def independent_log_odds() -> Content:
     return [
         *explain(
             _("Put the products into z. The logarithm gives each feature a term of its own."),
-            r"z=z_1+\cdots+z_D+\ln\frac{P(C_1)}{P(C_2)}",
-            r"z_j=\ln p(x_j|C_1)-\ln p(x_j|C_2)",
+            r"z=z_1+\cdots+z_D+\ln\frac{P(C_#1)}{P(C_#2)}",
+            r"z_j=\ln p(x_j|C_#1)-\ln p(x_j|C_#2)",
         ),
     ]
 
 
-def bernoulli_weight() -> Content:
+def bernoulli_weight(first: str, second: str) -> Content:
+    wording = _("Subtract class {second} from class {first}. What multiplies x is the weight; the rest joins the bias.")
     return [
         *explain(
             _("For a feature of 0 and 1, let θ be the probability of a 1. One formula covers both values."),
@@ -266,14 +268,15 @@ def bernoulli_weight() -> Content:
             r"=x\ln\frac{\theta_k}{1-\theta_k}+\ln(1-\theta_k)",
         ),
         *explain(
-            _("Subtract the second class from the first. What multiplies x is the weight; the rest joins the bias."),
-            r"z_j=x\left(\ln\frac{\theta_1}{1-\theta_1}-\ln\frac{\theta_2}{1-\theta_2}\right)"
-            r"+\ln\frac{1-\theta_1}{1-\theta_2}",
+            wording.format(first=first, second=second),
+            r"z_j=x\left(\ln\frac{\theta_#1}{1-\theta_#1}-\ln\frac{\theta_#2}{1-\theta_#2}\right)"
+            r"+\ln\frac{1-\theta_#1}{1-\theta_#2}",
         ),
     ]
 
 
-def normal_weight() -> Content:
+def normal_weight(first: str, second: str) -> Content:
+    wording = _("Subtract class {second} from class {first}. Terms in x² give A, those in x give w, the rest the bias.")
     return [
         *explain(
             _("For a Gaussian feature, take the logarithm of the density and multiply out the square."),
@@ -281,20 +284,19 @@ def normal_weight() -> Content:
             r"=-\frac{x^2}{2\sigma_k^2}+\frac{\mu_k}{\sigma_k^2}x-\frac{\mu_k^2}{2\sigma_k^2}"
             r"-\frac{1}{2}\ln 2\pi\sigma_k^2",
         ),
-        Paragraph(
-            _("Subtract the second class from the first. Terms in x² give A, those in x give w, the rest the bias.")
-        ),
+        Paragraph(wording.format(first=first, second=second)),
     ]
 
 
-def count_weight() -> Content:
+def count_weight(first: str, second: str) -> Content:
+    wording = _("Take the logarithm, and subtract class {second} from class {first}. Each count multiplies its weight.")
     return [
         *explain(
             _("Each occurrence is one factor θ. The number of possible orders is the same in both classes."),
             r"p(x|C_k)\propto\theta_{k1}^{x_1}\cdots\theta_{kV}^{x_V}",
         ),
         *explain(
-            _("Take the logarithm, and subtract the second class from the first. Each count multiplies its weight."),
-            r"x_1\ln\frac{\theta_{11}}{\theta_{21}}+\cdots+x_V\ln\frac{\theta_{1V}}{\theta_{2V}}",
+            wording.format(first=first, second=second),
+            r"x_1\ln\frac{\theta_{#11}}{\theta_{#21}}+\cdots+x_V\ln\frac{\theta_{#1V}}{\theta_{#2V}}",
         ),
     ]

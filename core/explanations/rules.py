@@ -24,8 +24,8 @@ from .steps import DerivationStep, Subject, in_numbers, prior_odds
 THETA = Symbol("θ")
 LOG_THETA: list[Term] = ["ln", THETA]
 CERTAIN = 9  # log odds beyond which a posterior is too near 0 or 1 to read
-RATIO_TEST = r"\frac{p(x|C_1)}{p(x|C_2)}>\theta"
-FIRST_ERROR = r"e_1=\Phi(\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})"  # of two Gaussians with one Σ
+RATIO_TEST = r"\frac{p(x|C_#1)}{p(x|C_#2)}>\theta"
+FIRST_ERROR = r"e_#1=\Phi(\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})"  # of two Gaussians with one Σ
 U = Symbol("u")
 
 
@@ -123,7 +123,7 @@ def _neyman_pearson_step(subject: Subject, model: ProblemModel, rule: NeymanPear
         "a threshold θ. Choose θ so that this class's error is ε. The priors play no part."
     )
     words = [wording.format(name=model.classes[model.pair[0]])]
-    formulas = [RATIO_TEST, r"e_1=\varepsilon"]
+    formulas = [RATIO_TEST, r"e_#1=\varepsilon"]
     lines = [equal(Symbol("ε"), rule.allowed)]
     folds = []
     if separation(model):
@@ -145,7 +145,7 @@ def _errors_by_threshold(subject: Subject, model: ProblemModel) -> Content:
         words,
         separation_line(subject, model),
         FIRST_ERROR,
-        r"e_2=\Phi(-\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
+        r"e_#2=\Phi(-\frac{\ln\theta}{\Delta}-\frac{\Delta}{2})",
     )
 
 
@@ -194,16 +194,16 @@ def _minimax_step(subject: Subject, model: ProblemModel, rule: Minimax) -> Deriv
         "the same risk. No priors can then raise the overall risk. It is Bayes' rule for the least favourable prior P*."
     )
     words = [wording.format(name=model.classes[model.pair[0]])]
-    loss = model.symbols.loss
-    formulas = [RATIO_TEST, "e_1=e_2", r"P^{*}=\frac{1}{1+\theta}"]
+    formulas = [RATIO_TEST, "e_#1=e_#2", r"P^{*}=\frac{1}{1+\theta}"]
     miss, false_alarm = map(loss_term, regrets_of(rule.losses))
     prior: list[Term] = [1, "/", "(", 1, "+", Exp(rule.exact_level), ")"]
     if has_losses(model):
         words.append(model.symbols.loss_meaning)
-        of_miss = f"({loss(1, 2)}-{loss(1, 1)})"
-        of_false_alarm = f"({loss(2, 1)}-{loss(2, 2)})"
+        hit, missed, alarm, rejection = model.symbols.pair_losses
+        of_miss = f"({missed}-{hit})"
+        of_false_alarm = f"({alarm}-{rejection})"
         formulas[1:] = [
-            f"{loss(1, 1)}+{of_miss}e_1={loss(2, 2)}+{of_false_alarm}e_2",
+            f"{hit}+{of_miss}e_#1={rejection}+{of_false_alarm}e_#2",
             rf"P^{{*}}=\frac{{{of_false_alarm}}}{{{of_false_alarm}+{of_miss}\theta}}",
         ]
         prior = [false_alarm, "/", "(", false_alarm, "+", miss, "·", Exp(rule.exact_level), ")"]

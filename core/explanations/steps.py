@@ -35,7 +35,7 @@ STEP_KEYS = (  # in the order in which a derivation reaches them
     *("priors", "density", "likelihood", "mean", "covariance", "shared", "counting", "product", "inverse"),
     *("sigmoid", "A", "w", "b", "discriminant", "boundary", "posterior", "risk", "error", "fisher", "entropy"),
 )
-LOG_ODDS = r"z=\ln\frac{p(x|C_1)\,P(C_1)}{p(x|C_2)\,P(C_2)}"
+LOG_ODDS = r"z=\ln\frac{p(x|C_#1)\,P(C_#1)}{p(x|C_#2)\,P(C_#2)}"
 EVIDENCE = Name("p(x)")
 
 
@@ -74,6 +74,12 @@ class Subject:
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.model)
+
+    @property
+    def pair_symbols(self) -> tuple[str, str]:
+        """The pair's classes in a sentence, where "the first class" would be taken for C₁."""
+        first, second = map(self.notation.symbol, self.pair)
+        return first, second
 
     @cached_property
     def digits(self) -> Digits:
@@ -223,14 +229,16 @@ def cross_entropy_steps(subject: Subject) -> Iterator[DerivationStep]:
 
 def sigmoid_step(subject: Subject) -> DerivationStep:
     words = [_("Divide Bayes' rule through by its numerator. What is left is the sigmoid of the log odds z.")]
+    first, second = subject.pair_symbols
     if len(subject.model.classes) > 2:
-        words.append(_("With more classes, σ(z) is the first class's share of these two."))
+        wording = _("With more classes, σ(z) is the posterior of {first} if only {first} and {second} are possible.")
+        words.append(wording.format(first=first, second=second))
     formulas = [
-        r"P(C_1|x)=\frac{p(x|C_1)P(C_1)}{p(x|C_1)P(C_1)+p(x|C_2)P(C_2)}",
+        r"P(C_#1|x)=\frac{p(x|C_#1)P(C_#1)}{p(x|C_#1)P(C_#1)+p(x|C_#2)P(C_#2)}",
         r"=\frac{1}{1+e^{-z}}=\sigma(z)",
         LOG_ODDS,
     ]
-    folds = [Fold(_("From Bayes' rule to σ(z)"), proofs.sigmoid, "sigmoid")]
+    folds = [Fold(_("From Bayes' rule to σ(z)"), partial(proofs.sigmoid, first), "sigmoid")]
     return DerivationStep(_("Bayes' rule is a sigmoid"), join_sentences(*words), formulas, [], "sigmoid", folds)
 
 
@@ -250,9 +258,9 @@ def posterior_step(subject: Subject, x: Floats, about_x: str = "", shown: Floats
         symbols: list[Term] = ["ln", "(", first, "/", second, ")", "+", *prior_odds(subject)]
         lines += [equal(Z, symbols, with_decimal(z)), sigmoid_line(float(z))]
     words = _("Put one point into both densities. σ(z) is then the posterior of {name}.")
-    words = words.format(name=subject.notation.symbol(subject.pair[0]))
     if len(subject.model.classes) > 2:
-        words = _("Put one point into both densities. σ(z) is then the first class's share of these two.")
+        words = _("Put one point into both densities. σ(z) is then the share of {name} in these two classes.")
+    words = words.format(name=subject.notation.symbol(subject.pair[0]))
     folds = [Fold(_("The posteriors without z"), partial(posteriors_without_z, subject, x), "posterior:shares")]
     return DerivationStep(_("The posterior"), join_sentences(words, about_x), [], lines, "posterior", folds)
 

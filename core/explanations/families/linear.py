@@ -85,7 +85,7 @@ class LogisticFamily(Family[Logistic, Density]):
         words = _(
             "The posterior has the same form as in LDA, but w and {b} are learnt directly, with no model of p(x | {C})."
         ).format(b=self.model.symbols.bias, C=self.model.symbols.letter)
-        formula = r"P(C_1|x)=\sigma(w\cdot x+b)"
+        formula = r"P(C_#1|x)=\sigma(w\cdot x+b)"
         if len(self.model.classes) > 2:
             formula = r"P(C_k|x)=\frac{e^{w_k\cdot x+b_k}}{\sum_j e^{w_j\cdot x+b_j}}"
         digits = subject.digits.for_function(z)
@@ -126,7 +126,7 @@ class LogisticFamily(Family[Logistic, Density]):
             "Let t be 1 for a row of class {name} and 0 for any other, p its probability of that class, and m the mean "
             "row. Where the loss is least, what the model expects matches what was seen."
         )
-        formulas = [r"\sum p=n_1", r"\sum t\,(x-m)-\sum p\,(x-m)=\lambda s^2w"]
+        formulas = [r"\sum p=n_#1", r"\sum t\,(x-m)-\sum p\,(x-m)=\lambda s^2w"]
         return DerivationStep(_("At the minimum"), words.format(name=self.model.classes[k]), formulas, lines)
 
     def _use_step(self, subject: Subject, z: Quadratic) -> DerivationStep:

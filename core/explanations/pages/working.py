@@ -51,7 +51,8 @@ def derivation(analysis: Analysis, view: View, up_to: str = "", with_rows: bool 
     if up_to in ("", *STEP_KEYS[STEP_KEYS.index("error") :]):  # these can take a second
         steps += error_steps(subject)
     steps.sort(key=lambda step: step.key in ("fisher", "entropy"))  # these are asides, so they come last
-    steps = [step.written_in(model.symbols) for step in steps]
+    symbols = subject.notation.symbols_for(pair)
+    steps = [step.written_in(symbols) for step in steps]
     return _until(steps, up_to) if up_to else steps
 
 
@@ -145,7 +146,7 @@ def about_classes(model: Model, pair: tuple[int, int], with_formulas: bool = Tru
     if notation.numbered:
         names = _(", ").join(f"{notation.symbol(k)} = {model.classes[k]}" for k in shown_classes(model, pair))
         content.append(Paragraph(_("The classes: {names}.").format(names=names)))
-    if with_formulas and len(model.classes) > 1 and [notation.tag(k) for k in pair] != ["1", "2"]:
+    if with_formulas and len(model.classes) > 1 and not notation.has_numbers(pair):
         wording = _(
             "The general formulas are written for {C}₁ and {C}₂. In them, read {first} for {C}₁ and {second} for {C}₂."
         )
@@ -206,11 +207,11 @@ def _threshold_folds(model: Model) -> list[Fold]:
     numbers = threshold_lines(model)
     if not numbers:
         return []
-    loss = model.symbols.loss
+    hit, miss, false_alarm, rejection = model.symbols.pair_losses
     algebra = (
-        f"{loss(1, 1)}P(C_1|x)+{loss(2, 1)}P(C_2|x)={loss(1, 2)}P(C_1|x)+{loss(2, 2)}P(C_2|x)",
-        f"({loss(1, 2)}-{loss(1, 1)})P(C_1|x)=({loss(2, 1)}-{loss(2, 2)})P(C_2|x)",
-        r"z=\ln\frac{P(C_1|x)}{P(C_2|x)}=" + threshold_formula(model.symbols),
+        f"{hit}P(C_#1|x)+{false_alarm}P(C_#2|x)={miss}P(C_#1|x)+{rejection}P(C_#2|x)",
+        f"({miss}-{hit})P(C_#1|x)=({false_alarm}-{rejection})P(C_#2|x)",
+        r"z=\ln\frac{P(C_#1|x)}{P(C_#2|x)}=" + threshold_formula(model.symbols),
     )
     about = Paragraph(_("At the threshold the two risks are equal."))
     return [Fold(_("The threshold on z"), [about, *map(Formula, algebra), *numbers], "risk")]

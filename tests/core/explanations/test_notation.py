@@ -92,7 +92,7 @@ def test_a_feature_keeps_its_subscript_when_others_are_left_out():
 def test_the_working_says_which_class_each_symbol_stands_for():
     X, y = clouds(40, 2, 3)
     text = plain_text(derivation_content(analyse(table(X, LONG_NAMES[y])), View(pair=(1, 2)), "priors"))
-    assert "C₁ = setosa, C₂ = versicolor, C₃ = virginica" in text and "read C₂ for C₁ and C₃ for C₂" in text
+    assert "C₁ = setosa, C₂ = versicolor, C₃ = virginica" in text and "In them, read" not in text
 
 
 def test_a_class_called_2_is_never_c1():

@@ -174,7 +174,7 @@ def test_the_formulas_in_symbols_give_the_log_odds_of_two_normal_densities(share
     known = {"Sigma": sigmas[0]}
     joints = []
     for k, rows in enumerate(groups):
-        known |= {f"mu_{k + 1}": rows.mean(axis=0), f"Sigma_{k + 1}": sigmas[k], f"P_{k + 1}": priors[k]}
+        known |= {f"mu_{k}": rows.mean(axis=0), f"Sigma_{k}": sigmas[k], f"P_{k}": priors[k]}
         joints.append(stats.multivariate_normal(rows.mean(axis=0), sigmas[k]).logpdf(X) + np.log(priors[k]))
 
     content = derivation_content(analyse(table(X, y, ModelSpec(shared=shared))), View())

@@ -212,3 +212,23 @@ def test_given_covariances_stand_for_the_scatters():
 def test_a_singular_scatter_has_no_direction(points):
     step = step_of(points([[0, 0], [1, 1]], [[3, 0], [5, 2]]), "fisher", exact=True)
     assert "no inverse" in step.words
+
+
+@pytest.mark.parametrize(
+    ("names", "notation", "weights"),
+    [
+        (("p", "q"), "dhs", r"w=\Sigma^{-1}(\mu_2-\mu_1)"),
+        (("0", "1"), "genclf", r"w=\Sigma^{-1}(\mu_1-\mu_0)"),
+        (("1", "12"), "genclf", r"w=\Sigma^{-1}(\mu_{12}-\mu_{1})"),
+        (("p", "q"), "genclf", r"w=\Sigma^{-1}(\mu_1-\mu_2)"),
+    ],
+)
+def test_general_formulas_carry_the_numbers_of_the_pair(points, names, notation, weights):
+    analysis = points(FIRST, SECOND, names=names, notation=notation, positive=names[1], shared=True)
+    content = list(unfolded(derivation_content(analysis, View())))
+    formulas = [element.latex for element in content if isinstance(element, Formula)]
+    assert weights in formulas
+    assert r"S_k=d_1d_1^{T}+\cdots+d_nd_n^{T}" in formulas
+    assert "#" not in "".join(formulas)
+    goes_by_names = names[0] == "p" and notation == "genclf"
+    assert ("read q for C₁" in plain_text(content)) == ("In them, read" in plain_text(content)) == goes_by_names

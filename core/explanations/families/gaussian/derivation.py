@@ -148,7 +148,7 @@ def _low_rank(normals: Normals, shown: int) -> DerivationStep:
 def _quadratic(z: LogOdds) -> DerivationStep:
     normals = z.normals
     a, b = z.pair
-    formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_1^{-1}+\frac{1}{2}\Sigma_2^{-1}"]
+    formulas = [r"z=x^{T}Ax+w\cdot x+b", r"A=-\frac{1}{2}\Sigma_#1^{-1}+\frac{1}{2}\Sigma_#2^{-1}"]
     symbols: list[Term] = ["−", "½", normals.sigma_symbol(a, INVERSE), "+", "½", normals.sigma_symbol(b, INVERSE)]
     folds = [Fold(_("Multiply out z, term by term"), partial(expansion.in_symbols, z), "A")]
     if normals.width <= MOST_EXPANDED and not normals.low_rank:
@@ -175,12 +175,12 @@ def _weights(z: LogOdds) -> DerivationStep:
         if not normals.low_rank:
             numbers = times(square_term(normals.inverse(a)), as_term(total(normals.mean(a), -normals.mean(b))))
         words = _("w collects the terms in x. It is the difference of the means, corrected for the covariance.")
-        formula = r"w=\Sigma^{-1}(\mu_1-\mu_2)"
+        formula = r"w=\Sigma^{-1}(\mu_#1-\mu_#2)"
     else:
         symbols = [inverse(a), mean(a), "−", inverse(b), mean(b)]
         numbers = [as_term(z.solved(a)), "−", *bracket_negative(as_term(z.solved(b)))]
         words = _("w collects the terms in x.")
-        formula = r"w=\Sigma_1^{-1}\mu_1-\Sigma_2^{-1}\mu_2"
+        formula = r"w=\Sigma_#1^{-1}\mu_#1-\Sigma_#2^{-1}\mu_#2"
     folds = [Fold(_("Collect the terms in x"), partial(_weights_in_symbols, z, symbols), "w")]
     if normals.width <= MOST_WRITTEN and not normals.low_rank:
         folds.append(in_numbers("w", partial(_weights_in_numbers, z)))
@@ -256,14 +256,16 @@ def _bias(z: LogOdds) -> DerivationStep:
     parts = [(-z.length(a) / 2, []), (z.length(b) / 2, []), z.prior_part]
     symbols: list[list[Term]] = [["−", "½", *_length_symbols(z, a)], ["½", *_length_symbols(z, b)], prior_odds(subject)]
     words = _("{b} collects the terms without x: one for each mean, and the log odds of the priors.")
-    formula = r"b=-\frac{1}{2}\mu_1^{T}\Sigma^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma^{-1}\mu_2+\ln\frac{P(C_1)}{P(C_2)}"
+    formula = (
+        r"b=-\frac{1}{2}\mu_#1^{T}\Sigma^{-1}\mu_#1+\frac{1}{2}\mu_#2^{T}\Sigma^{-1}\mu_#2+\ln\frac{P(C_#1)}{P(C_#2)}"
+    )
     if not subject.notation.shared:
         parts.append(z.size_part)
         symbols.append(z.size_symbols)
         words = _("{b} collects the terms without x: those of the means, the priors and the two determinants.")
         formula = (
-            r"b=-\frac{1}{2}\mu_1^{T}\Sigma_1^{-1}\mu_1+\frac{1}{2}\mu_2^{T}\Sigma_2^{-1}\mu_2"
-            r"+\ln\frac{P(C_1)}{P(C_2)}-\frac{1}{2}\ln\frac{\det\Sigma_1}{\det\Sigma_2}"
+            r"b=-\frac{1}{2}\mu_#1^{T}\Sigma_#1^{-1}\mu_#1+\frac{1}{2}\mu_#2^{T}\Sigma_#2^{-1}\mu_#2"
+            r"+\ln\frac{P(C_#1)}{P(C_#2)}-\frac{1}{2}\ln\frac{\det\Sigma_#1}{\det\Sigma_#2}"
         )
     lines = [equal(terms, sum_terms([part])) for terms, part in zip(symbols, parts, strict=True)]
     lines.append(_with_value(equal(B, sum_terms(parts)), z.b))

@@ -297,13 +297,16 @@ def in_symbols(z: LogOdds) -> Content:
     )
     if z.one_sigma:
         result = _("With one Σ the first three pairs cancel. The fourth is w·x, and the terms without x make up {b}.")
+    first, second = normals.subject.pair_symbols
+    about_first = _("Take the logarithm of the density of {name}. q is the squared distance in its exponent.")
+    about_second = _("Do the same for {name}, which enters z with the opposite signs. Set like terms side by side.")
     return [
         *explain(
             _("The logarithm of a ratio is a difference, and that of a product is a sum."),
             equal(Z, [*logs[a], "−", *logs[b], "+", *prior_odds(normals.subject)]),
         ),
         *explain(
-            _("Take the logarithm of the first density. q is the squared distance in its exponent."),
+            about_first.format(name=first),
             equal(logs[a], ["−", *constant, "−", *size(a), "−", "½", q]),
             equal(q, ["(", XT, "−", mu(a, "T"), ")", sigma(a, INVERSE), "(", X, "−", mu(a), ")"]),
         ),
@@ -316,7 +319,7 @@ def in_symbols(z: LogOdds) -> Content:
             line("=", *square(a), "−", 2, *cross(a), "+", *length(a)),
         ),
         *explain(
-            _("Do the same for the second class, which enters z with the opposite signs. Set like terms side by side."),
+            about_second.format(name=second),
             line(Z, "=", *_pair_line(["−", *constant], ["+", *constant], cancel=True).terms),
             _pair_line(["−", *size(a)], ["+", *size(b)], z.one_sigma),
             _pair_line(["−", "½", *square(a)], ["+", "½", *square(b)], z.one_sigma),

@@ -122,7 +122,7 @@ class GaussianFamily(Family[Gaussian, Normal]):
         for j in range(min(len(factor.positions), MOST_COLUMNS)):
             first, second = (quotient(normals.mean(k)[j], normals.sigma(k)[j]) for k in subject.pair)
             terms.append([*first, "−", *second])
-        formula = r"w_j=\frac{\mu_{1j}}{\sigma_{1j}^2}-\frac{\mu_{2j}}{\sigma_{2j}^2}"
+        formula = r"w_j=\frac{\mu_{#1j}}{\sigma_{#1j}^2}-\frac{\mu_{#2j}}{\sigma_{#2j}^2}"
         return WeightWorking([formula], terms, [proofs.normal_weight])
 
 

@@ -25,7 +25,7 @@ from ...steps import MOST_COLUMNS, DerivationStep, Subject, in_numbers, line, sm
 MOST_TABLES = 255
 MOST_VALUES = 6  # of a column, that are worked through
 OCCURRENCE = r"\theta_{kv}=\frac{n_{kv}+\alpha}{n_k+\alpha V}"
-OCCURRENCE_WEIGHT = r"w_v=\ln\frac{\theta_{1v}}{\theta_{2v}}"
+OCCURRENCE_WEIGHT = r"w_v=\ln\frac{\theta_{#1v}}{\theta_{#2v}}"
 
 _COUNTED = '''
 def _log_counted(x):
@@ -191,7 +191,7 @@ class BernoulliFamily(CategoricalFamily):
         terms: list[list[Term]] = []
         for j in range(min(len(factor.positions), MOST_COLUMNS)):
             terms.append([*log_odds(j, first), "−", *log_odds(j, second)])
-        formula = r"w_j=\ln\frac{P(x_j=1|C_1)}{P(x_j=0|C_1)}-\ln\frac{P(x_j=1|C_2)}{P(x_j=0|C_2)}"
+        formula = r"w_j=\ln\frac{P(x_j=1|C_#1)}{P(x_j=0|C_#1)}-\ln\frac{P(x_j=1|C_#2)}{P(x_j=0|C_#2)}"
         return WeightWorking([formula], terms, [proofs.bernoulli_weight])
 
 

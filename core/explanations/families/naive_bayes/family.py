@@ -180,7 +180,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         yield sigmoid_step(subject)
         if z.A is not None:
             words = _("A Gaussian feature whose variances differ keeps a term in x².")
-            formula = r"A_{jj}=-\frac{1}{2\sigma_{1j}^2}+\frac{1}{2\sigma_{2j}^2}"
+            formula = r"A_{jj}=-\frac{1}{2\sigma_{#1j}^2}+\frac{1}{2\sigma_{#2j}^2}"
             lines = [equal(A, self.parameters.square_term(z, subject.pair))]
             yield DerivationStep(_("The quadratic terms remain"), words, [formula], lines, "A")
         yield self._weights_step(subject, z)
@@ -202,7 +202,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
         for family, factor in self.with_families(self.model.kept_factors):
             working = family.weight_working(factor, subject)
             formulas += working.formulas
-            algebra += working.proofs
+            algebra += [partial(proof, *subject.pair_symbols) for proof in working.proofs]
             arithmetic |= dict(zip(factor.positions, working.terms, strict=False))
         weights = self.parameters.weight_terms(z, subject.pair)
         lines = [equal(Symbol("w", str(j + 1)), arithmetic[j], weights[j]) for j in sorted(arithmetic)]
@@ -219,7 +219,7 @@ class NaiveBayesFamily(Family[NaiveBayes, Product]):
             constants = [float(sum(constants))]
         terms: list[Term] = [*signed_sum([(constant, []) for constant in constants]), "+", *prior_odds(subject)]
         lines = [equal(B, terms, self.parameters.bias_terms(z, subject.pair))]
-        formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_1)}{P(C_2)}", r"b_j=\ln\frac{p(x_j=0|C_1)}{p(x_j=0|C_2)}"]
+        formulas = [r"b=b_1+\cdots+b_D+\ln\frac{P(C_#1)}{P(C_#2)}", r"b_j=\ln\frac{p(x_j=0|C_#1)}{p(x_j=0|C_#2)}"]
         words = _("{b} is z where every feature is 0.").format(b=self.model.symbols.bias)
         return DerivationStep(subject.bias_title, words, formulas, lines, "b")
 

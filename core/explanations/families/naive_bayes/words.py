@@ -31,7 +31,7 @@ MOST_WORDS = 10  # of each class
 MOST_IGNORED = 12
 LARGEST = 5  # weights of each sign
 PRESENCE = r"\theta_{kv}=\frac{n_{kv}+\alpha}{n_k+2\alpha}"
-PRESENCE_WEIGHT = OCCURRENCE_WEIGHT + r"-\ln\frac{1-\theta_{1v}}{1-\theta_{2v}}"
+PRESENCE_WEIGHT = OCCURRENCE_WEIGHT + r"-\ln\frac{1-\theta_{#1v}}{1-\theta_{#2v}}"
 
 
 class TextFamily(NaiveBayesFamily):
@@ -185,7 +185,7 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
         words = _("For each of the V words, count how many of a class's n words are that word. A few words are shown.")
         return words, OCCURRENCE
 
-    def _weight_rule(self) -> tuple[str, Callable[[], Content]]:
+    def _weight_rule(self) -> tuple[str, Callable[[str, str], Content]]:
         return OCCURRENCE_WEIGHT, proofs.count_weight
 
     def _weight_terms(self, p: float, q: float) -> list[Term]:
@@ -222,7 +222,7 @@ class WordPresenceFamily(WordOccurrencesFamily):
         words = _("For each of the V words, count how many of a class's n messages have it. A few words are shown.")
         return words, PRESENCE
 
-    def _weight_rule(self) -> tuple[str, Callable[[], Content]]:
+    def _weight_rule(self) -> tuple[str, Callable[[str, str], Content]]:
         return PRESENCE_WEIGHT, proofs.bernoulli_weight
 
     def _weight_terms(self, p: float, q: float) -> list[Term]:
