@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -172,9 +173,9 @@ class WordOccurrencesFamily(Family[NaiveBayes, BagOfWords]):
                 lines.append(line(Symbol("w", first.vocabulary[v]), "=", *terms, "=", weight))
             formula, proof = self._weight_rule()
             words = _("A word's weight is what it adds to z. One above 0 speaks for {name}.").format(
-                name=self.model.symbols.indexed(1)
+                name=subject.pair_symbols[0]
             )
-            fold = Fold(_("Multiply out z, term by term"), proof, "w")
+            fold = Fold(_("Multiply out z, term by term"), partial(proof, *subject.pair_symbols), "w")
             yield DerivationStep(_("Each word's weight"), words, [formula], lines, "w", [fold])
 
     def _trials(self, bag: BagOfWords) -> tuple[float, int]:
