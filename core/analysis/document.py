@@ -133,7 +133,7 @@ class View:
     side_by_side: tuple[str, ...] = ()  # the models that stand side by side in the canvas's place, by common name
     probe: dict[str, float] | None = None  # a sample by column name; a text value is its level's position
     probe_texts: dict[str, str] = field(default_factory=dict)  # its messages, for columns of words
-    typed_probe: dict[str, float] = field(default_factory=dict, compare=False)  # values that were typed; not saved
+    typed_probe: dict[str, float] = field(default_factory=dict, compare=False)  # values that were typed
     scheme: Scheme = Scheme()
     sample_count: int = 0  # the samples that are drawn from the model and shown
     sample_seed: int = 0

@@ -95,6 +95,7 @@ class SavedView(Struct):
     side_by_side: tuple[str, ...] = ()
     probe: dict[str, float] | None = None
     probe_texts: dict[str, str] = {}
+    typed: tuple[str, ...] = ()  # the columns whose values in the probe were typed
     scheme: _Scheme = field(default_factory=_Scheme)
     sample_count: Annotated[int, Meta(ge=0, le=MOST_SAMPLES)] = field(default=0, name="ghosts")
     sample_seed: Annotated[int, Meta(ge=0)] = field(default=0, name="ghost_seed")
@@ -121,6 +122,7 @@ class SavedView(Struct):
     def of(cls, view: View) -> Self:
         bounds = view.bounds
         scheme = view.scheme
+        probe = view.probe or {}
         return cls(
             axes=view.axes,
             fisher=view.fisher,
@@ -137,6 +139,7 @@ class SavedView(Struct):
             side_by_side=view.side_by_side,
             probe=view.probe,
             probe_texts=view.probe_texts,
+            typed=tuple(name for name, value in probe.items() if view.typed_probe.get(name) == value),
             scheme=_Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
             sample_count=view.sample_count,
             sample_seed=view.sample_seed,
@@ -163,6 +166,7 @@ class SavedView(Struct):
     def restored(self) -> View:
         bounds = self.bounds
         scheme = self.scheme
+        probe = self.probe or {}
         return View(
             axes=self.axes,
             fisher=self.fisher,
@@ -179,6 +183,7 @@ class SavedView(Struct):
             side_by_side=self.side_by_side,
             probe=self.probe,
             probe_texts=self.probe_texts,
+            typed_probe={name: value for name, value in probe.items() if name in self.typed},
             scheme=Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
             sample_count=self.sample_count,
             sample_seed=self.sample_seed,

@@ -7,12 +7,13 @@ import pytest
 
 import genclf
 from core import Dataset, ModelSpec, Refusal
-from core.analysis.document import Document, ReportForm
+from core.analysis.document import Document, ReportForm, View
 from core.content.pages import as_content
 from core.content.plain import plain_text
 from core.files.export.report import Report
 from core.files.export.report_sections import report_sections
-from core.files.saved.project import load_project
+from core.files.project import Project
+from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES
 from tests.making import BOXES, EVERY_MODEL, PARABOLA, clouds, drawing, li_hang, scene_of, table, written
 
@@ -65,6 +66,16 @@ def test_a_probe_that_is_a_row_is_left_out_unless_it_was_typed_or_rows_are_inclu
     assert "leftout" in answer and not re.search(r"\d\.\d", answer)
     assert "Thesample" in "".join(texts(table(X, y), with_rows=True, **view).values())
     assert "Thesample" in "".join(texts(table(X, y), typed_probe=view["probe"], **view).values())
+
+
+@pytest.mark.parametrize("typed_row", [3, 4])
+def test_a_project_remembers_whether_its_probe_was_typed(tmp_path, typed_row):
+    X, y = clouds(18, 2, 2)
+    probe, typed = ({"x1": float(X[row, 0]), "x2": float(X[row, 1])} for row in (3, typed_row))
+    save_project(tmp_path / "p.genclf", Project(table(X, y), View(probe=probe, typed_probe=typed)))
+    project = load_project(tmp_path / "p.genclf")
+    scene = scene_of(project.document, probe=project.view.probe, typed_probe=project.view.typed_probe)
+    assert Report(scene).hides_probe == (typed_row != 3)
 
 
 @pytest.mark.parametrize(("problem", "probe", "error"), [(BOXES, "blue", "0.266667"), (PARABOLA, "1,2", "0.002")])
