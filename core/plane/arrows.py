@@ -12,7 +12,8 @@ from .fisher import FisherPlane
 from .scene import Scene
 from .viewport import Viewport
 
-W_CLEARANCE = 18  # pixels between the name w and a mean
+W_CLEARANCE = 18  # pixels between the name w and a mean, and between the arrow and the probe
+W_SLIDES = (0, 28, -28, 56, -56)  # pixels along the boundary that the arrow may move, to keep off the probe
 W_SHARE = 0.25  # of a small plot's shorter side: the longest that the arrow of w can be
 W_LENGTH = 64  # pixels
 MOST_ARROWS = 8
@@ -55,12 +56,26 @@ def w_arrow(scene: Scene, viewport: Viewport) -> tuple[Floats, Floats] | None:
             return None
         distance = (scores[first] - scores[second] - model.decision.threshold(first, second)) / steepness
         foot = viewport.to_pixels(start) - distance * gradient / steepness
+        backwards = model.classifier.output == "number" and first < second  # ŷ rises with the class's number
+        step = (-reach if backwards else reach) * w / np.hypot(*w)
+        along = np.array([-gradient[1], gradient[0]]) / steepness
+        feet = [foot + slide * along for slide in W_SLIDES] if _meets_probe(scene, viewport, foot, step) else [foot]
         allowed = (first, second, DECLINED)
-        if viewport.shows(foot, -8) and model.decide(surface.at(viewport.to_plane(foot)[None]))[0] in allowed:
-            backwards = model.classifier.output == "number" and first < second  # ŷ rises with the class's number
-            length = -reach if backwards else reach
-            return viewport.to_plane(foot), viewport.to_plane(foot + length * w / np.hypot(*w))
+        for tail in sorted(feet, key=lambda tail: _meets_probe(scene, viewport, tail, step)):
+            if viewport.shows(tail, -8) and model.decide(surface.at(viewport.to_plane(tail)[None]))[0] in allowed:
+                return viewport.to_plane(tail), viewport.to_plane(tail + step)
     return None
+
+
+def _meets_probe(scene: Scene, viewport: Viewport, tail: Floats, step: Floats) -> bool:
+    """Whether an arrow, given in pixels, or the name beyond its tip would touch the probe."""
+    if scene.probe is None:
+        return False
+    probe = viewport.to_pixels(scene.probe)
+    if not viewport.shows(probe):
+        return False
+    share = np.clip((probe - tail) @ step / (step @ step), 0, 1.3)
+    return bool(np.hypot(*(tail + share * step - probe)) < W_CLEARANCE)
 
 
 def w_name_place(scene: Scene, viewport: Viewport, arrow: Floats, type_scale: float) -> Floats:

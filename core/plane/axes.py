@@ -27,10 +27,12 @@ RUG = -0.09  # with one feature, the height of the strip of points below the cur
 DENSITY_BAND = (1.3, 2.5)  # and the heights of the densities, above the posteriors from 0 to 1
 SCATTER_STEPS = (0.7548776662, 0.5698402910)  # their multiples, modulo 1, fill a square evenly (the R2 sequence)
 LARGEST = 9e151  # of a bound, so that its square is still a float
+TITLE_STRIP = 14  # pixels that are added above the curves, for their title
 
 # For a problem
+TAG_STRIP = 32  # the same, for the tags of the thresholds too
 DEVIATIONS = 3.5  # shown on each side of a mean
-HEADROOM = 1.2  # above the highest curve, for the labels of the thresholds
+HEADROOM = 1.2  # above the highest curve, for its title
 FOOTROOM = 0.12  # of that height, below the curves, for samples and the probe
 MOST_UNLIKE = 4  # the ratio of two features' ranges
 
@@ -260,6 +262,12 @@ def with_both_bands(bounds: Bounds, model: Model | None, given: Bounds | None, p
     has_densities = model is None or model.bayes is not None
     top = DENSITY_BAND[1] + 0.15 if has_densities else 1.15
     return replace(bounds, bottom=2 * RUG, top=top)
+
+
+def with_strip(bounds: Bounds, height: float, strip: float) -> Bounds:
+    """Raises the top, so that `strip` of the `height` pixels are above all that was in view."""
+    strip = min(strip, height / 3)
+    return replace(bounds, top=bounds.top + (bounds.top - bounds.bottom) * strip / (height - strip))
 
 
 def _bounds_or_default(left: float, right: float, bottom: float, top: float) -> Bounds:

@@ -14,6 +14,7 @@ from ..arrays import Floats
 from ..content.numbers import number
 from ..language import _
 from .arrows import loading_arrows, w_name_place
+from .band_labels import tag_places, title_place
 from .colours import HIGHLIGHT, NO_CLASS, component_shade
 from .frame import MANY_CLASSES, NO_MAP, Frame
 from .gaussians import Ellipse, weight_tags
@@ -34,7 +35,6 @@ from .marks import (
     Style,
     Tag,
     Text,
-    TopTag,
 )
 from .one_feature import curves_in, overlap_in
 from .points import CELL, Points
@@ -120,7 +120,7 @@ def bands(frame: Frame) -> Iterator[Mark]:
     viewport = frame.viewport
     for band in curves_in(frame.scene, viewport).bands:
         yield Line(viewport.line_at(1, band.floor), Stroke(frame.style.muted, 1, alpha=0.6))
-        yield Text(np.array([viewport.bounds.left + 8 * viewport.pixel[0], band.top]), band.title, "title")
+        yield Text(title_place(frame, band), band.title, "title")
 
 
 def class_curves(frame: Frame) -> Iterator[Mark]:
@@ -145,9 +145,9 @@ def error_area(frame: Frame) -> Iterator[Mark]:
 
 def threshold_tags(frame: Frame) -> Iterator[Mark]:
     overlap = overlap_in(frame.scene, frame.viewport)
-    if overlap and frame.scene.shows("boundary"):
-        for threshold in overlap.thresholds:
-            yield TopTag(threshold.x, threshold.line, threshold.text)
+    if overlap and frame.scene.shows("boundary") and not frame.style.thumbnail:
+        for place, text in tag_places(frame, overlap.thresholds):
+            yield Tag(place, text, frame.style.paper.ink)
 
 
 def _under_curve(xs: Floats, heights: Floats, floor: float) -> Floats:
@@ -206,17 +206,17 @@ def ring_style(frame: Frame) -> MarkerStyle:
 
 
 def probe(frame: Frame) -> Iterator[Mark]:
-    """A dot, and on a screen a line through it along each axis. A blank feature leaves only the other's line."""
+    """A dot; on a screen or along one feature, with a line along each axis. A blank feature has no line."""
     place = frame.scene.probe
     if place is None:
         return
     style = frame.style
     one_feature = frame.scene.plane.line
-    if style.on_screen:
+    if style.on_screen or one_feature:
         known_axes = [axis for axis in range(1 if one_feature else 2) if not np.isnan(place[axis])]
         stroke = Stroke(style.paper.ink, style.line_scale, (4, 4), 0.5 if len(known_axes) == 2 else 1)
         yield Lines([frame.viewport.line_at(axis, place[axis]) for axis in known_axes], stroke)
-    if not np.isnan(place).any() and (style.on_screen or not one_feature):
+    if not np.isnan(place).any():
         fill = style.paper.background if style.grey else HIGHLIGHT
         yield Markers(place[None], (MarkerStyle("circle", 6 * style.marker_scale, fill, style.paper.ink, 1.6),))
 

@@ -126,14 +126,6 @@ class Tag(NamedTuple):
     edge: str
 
 
-class TopTag(NamedTuple):
-    """A tag that hangs from the top edge of the plot."""
-
-    x: float
-    row: int  # counted from the top, so that neighbours need not overlap
-    text: str
-
-
 class Blend(NamedTuple):
     """A translucent image over an opaque one with pixels of the same size. Merged first, they are enlarged once."""
 
@@ -141,4 +133,4 @@ class Blend(NamedTuple):
     over: Raster
 
 
-Mark = Raster | Blend | Area | Line | Lines | Segments | Ellipses | Markers | Arrow | Text | Tag | TopTag
+Mark = Raster | Blend | Area | Line | Lines | Segments | Ellipses | Markers | Arrow | Text | Tag

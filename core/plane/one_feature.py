@@ -22,11 +22,10 @@ from .scene import Scene
 from .surfaces.surface import Surface
 from .viewport import Viewport
 
-PROBLEM_POSTERIORS = (-0.92, -0.3)  # the heights of their band, as multiples of the top of the view
+PROBLEM_POSTERIORS = (0.86, 0.34)  # the heights of their band, as shares of the view's depth below 0
 BARS_WIDTH = 0.72  # of a category's cell
 CELL_EDGE = 0.4999  # from its middle, and just inside it
 MOST_THRESHOLDS = 12
-TAG_ROOM = 64  # pixels; labels that are closer together stand on different lines
 
 
 class Curve(NamedTuple):
@@ -42,8 +41,9 @@ class Curve(NamedTuple):
 class Band(NamedTuple):
     title: str
     floor: float
-    top: float  # where its title stands
+    top: float  # its title stands above this, if there is room
     ticks: Sequence[tuple[float, str]]
+    cuts: Sequence[float] = ()  # where the decision changes
 
 
 class Curves(NamedTuple):
@@ -54,7 +54,6 @@ class Curves(NamedTuple):
 class Threshold(NamedTuple):
     x: float
     text: str
-    line: int  # of the labels, from the top
 
 
 class Overlap(NamedTuple):
@@ -103,7 +102,9 @@ def _fitted_curves(scene: Scene, model: Model, surface: Surface, viewport: Viewp
     labels = scene.analysis.class_labels
     xs = viewport.centre[0] + viewport.offsets()[0]
     points = _on_axis(xs)
-    outputs = model.classifier.outputs(surface.at(points))
+    scores = surface.at(points)
+    cuts = xs[np.flatnonzero(np.diff(model.decide(scores)))].tolist()
+    outputs = model.classifier.outputs(scores)
     if model.classifier.output == "number":
         outputs = 1 - abs(outputs - np.arange(1, len(model.classes) + 1))
     titles = {
@@ -111,7 +112,7 @@ def _fitted_curves(scene: Scene, model: Model, surface: Surface, viewport: Viewp
         "score": _("Score"),
         "number": _("1 less the distance of ŷ from the class's number"),
     }
-    lower = _posterior_band(titles[model.classifier.output], 0, 1)
+    lower = _posterior_band(titles[model.classifier.output], 0, 1, cuts)
     if model.bayes is None:
         return Curves([Curve(label, xs, outputs[:, k], None) for k, label in enumerate(labels)], [lower])
 
@@ -125,7 +126,7 @@ def _fitted_curves(scene: Scene, model: Model, surface: Surface, viewport: Viewp
     title = model.symbols.any_joint
     if stretch := scene.plane.scales.get(0):  # the density is of the transformed feature, whatever the ticks are of
         title += f", x = {stretch.name(scene.plane.columns[0].name)}"
-    upper = Band(title, floor, top + 0.08, ticks)
+    upper = Band(title, floor, top, ticks, cuts)
     curves = [Curve(label, xs, outputs[:, k], floor + scale * joints[:, k], floor) for k, label in enumerate(labels)]
     return Curves(curves, [upper, lower])
 
@@ -142,24 +143,26 @@ def _problem_curves(scene: Scene, model: ProblemModel, surface: Surface, viewpor
         priors = model.bayes.priors
         joints = overlap.joints / (len(priors) * np.where(priors > 0, priors, 1))
         curves = [Curve(label, overlap.xs, None, joints[:, k]) for k, label in enumerate(labels)]
-        return Curves(curves, [Band(f"{model.symbols.any_likelihood} / {len(priors)}", 0, 0.95 * top, ticks)])
+        return Curves(curves, [Band(f"{model.symbols.any_likelihood} / {len(priors)}", 0, top, ticks)])
 
-    low, high = (top * multiple for multiple in PROBLEM_POSTERIORS)
+    low, high = (viewport.bounds.bottom * share for share in PROBLEM_POSTERIORS)
     posteriors = model.classifier.outputs(surface.at(_on_axis(overlap.xs)))
     heights = low + (high - low) * posteriors
     curves = [Curve(label, overlap.xs, heights[:, k], overlap.joints[:, k]) for k, label in enumerate(labels)]
     title = model.symbols.any_joint
     if scene.plane.cells(0):  # a category has a probability, not a density
         title = title.replace("p(", "P(")
-    return Curves(curves, [Band(title, 0, 0.95 * top, ticks), _posterior_band(model.symbols.any_posterior, low, high)])
+    cuts = [threshold.x for threshold in overlap.thresholds]
+    lower = _posterior_band(model.symbols.any_posterior, low, high, cuts)
+    return Curves(curves, [Band(title, 0, top, ticks, cuts), lower])
 
 
 def _on_axis(xs: Floats) -> Floats:
     return np.column_stack([xs, np.zeros(len(xs))])
 
 
-def _posterior_band(title: str, low: float, high: float) -> Band:
-    return Band(title, low, high + 0.09 * (high - low), [(low, "0"), ((low + high) / 2, "0.5"), (high, "1")])
+def _posterior_band(title: str, low: float, high: float, cuts: Sequence[float]) -> Band:
+    return Band(title, low, high, [(low, "0"), ((low + high) / 2, "0.5"), (high, "1")], cuts)
 
 
 # A problem's thresholds and error
@@ -229,14 +232,11 @@ def _narrow_bracket(model: Model, surface: Surface, low: float, high: float) -> 
 
 
 def _thresholds_at(xs: Floats, pixel: float) -> list[Threshold]:
-    """`pixel` is the width of a pixel, which sets the digits and how close two labels may stand."""
+    """`pixel` is the width of a pixel, which sets the digits."""
     thresholds: list[Threshold] = []
     for x in xs.tolist():
         text = number(x, resolution=pixel) if abs(x) > 1e-5 * pixel else "0"
         if "." in text and "×" not in text:
             text = text.rstrip("0").rstrip(".")
-        line = 0
-        if thresholds and x - thresholds[-1].x < TAG_ROOM * pixel:
-            line = (thresholds[-1].line + 1) % 3
-        thresholds.append(Threshold(x, text, line))
+        thresholds.append(Threshold(x, text))
     return thresholds

@@ -23,7 +23,7 @@ from ..fitting.selection import chosen_labels
 from ..fitting.typicality import NO_TYPICALITY
 from ..language import _, join_sentences
 from ..notices import Notice, Refusal
-from .axes import Plane, with_both_bands
+from .axes import TAG_STRIP, TITLE_STRIP, Plane, with_both_bands, with_strip
 from .boundary import boundary, declined_band, rough_boundary
 from .captions import caption
 from .charts import histograms
@@ -105,8 +105,12 @@ class Scene:
         given = self.plane.given and (home or self.plane.given)
         return with_both_bands(bounds, self.analysis.model, given, posteriors=not self.hides_answers)
 
-    def viewport(self, width: float, height: float, home: Bounds | None = None) -> Viewport:
-        return viewport_of(self.bounds(home), width, height, self.square)
+    def viewport(self, width: float, height: float, home: Bounds | None = None, text_scale: float = 0.0) -> Viewport:
+        """Along one feature, it has room above the curves for texts of this scale."""
+        bounds = self.bounds(home)
+        if self.plane.line and text_scale:
+            bounds = with_strip(bounds, height, text_scale * (TAG_STRIP if self.plane.given else TITLE_STRIP))
+        return viewport_of(bounds, width, height, self.square)
 
     @cached_property
     def surface(self) -> Surface | None:

@@ -16,8 +16,8 @@ from core.analysis.document import Bounds
 from core.content.numbers import number
 from core.language import _
 from core.plane.axes import Categories
+from core.plane.band_labels import height_ticks
 from core.plane.frame import NO_MAP, Frame, quick_detail
-from core.plane.one_feature import curves_in
 from core.plane.points import DensityGrid
 from core.plane.scene import BarKey, Scene
 
@@ -111,7 +111,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         scene = self.shown
         area = self.area
         ratio = self.devicePixelRatioF()
-        viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home)
+        text_scale = self._style.text_scale
+        viewport = scene.viewport(max(area.width(), 2), max(area.height(), 2), session.fitter.home, text_scale)
         detail = None
         if earlier:
             detail = quick_detail(scene, ratio, session.only_rows_changed, self._is_hurried(scene, earlier.scene))
@@ -158,7 +159,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         bounds = self.frame.viewport.bounds
         heights = None
         if scene.plane.line:
-            heights = [tick for band in curves_in(scene, self.frame.viewport).bands for tick in band.ticks]
+            heights = height_ticks(self.frame)
         axes_key = _AxesKey(scene.plane.titles, scene.plane.categories, bounds, heights, scene.plane.scales)
         if axes_key != self._axes_key:
             self._axes_key = axes_key

@@ -33,7 +33,6 @@ from core.plane.marks import (
     Style,
     Tag,
     Text,
-    TopTag,
 )
 from core.plane.viewport import Viewport
 
@@ -103,8 +102,6 @@ def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
             case Tag():
                 image = _tag_image(mark.text, mark.edge, frame.style, frame.ratio)
                 stamp(painter, image, np.rint(viewport.to_pixels(mark.place))[None])
-            case TopTag():
-                _paint_top_tag(painter, mark, viewport, frame.style)
             case _:
                 assert_never(mark)
 
@@ -291,16 +288,3 @@ def _tag_image(text: str, edge: str, style: Style, ratio: float) -> QImage:
         painter.setPen(QColor(style.paper.ink))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
     return image
-
-
-def _paint_top_tag(painter: QPainter, tag: TopTag, viewport: Viewport, style: Style) -> None:
-    metrics = painter.fontMetrics()
-    width = metrics.horizontalAdvance(tag.text) + round(14 * style.text_scale)
-    height = metrics.height() + 4
-    x = viewport.to_pixels(np.array([tag.x, 0]))[0]
-    left = min(max(x - width / 2, 1), viewport.width - width - 1)
-    box = QRectF(left, 8 + tag.row * (height + 3), width, height)
-    painter.setPen(pen(style.paper.ink, 1.2))
-    painter.setBrush(QColor(style.paper.background))
-    painter.drawRoundedRect(box, height / 2, height / 2)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)

@@ -39,6 +39,7 @@ from .report_forms import usual_sections
 
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
 SMALL_PAGE = Page(width=4.6, height=2.0, dpi=220, font_size=8)  # of the short form's figure
+SMALL_BANDS_PAGE = replace(SMALL_PAGE, width=5.4, height=2.8)  # along one feature, it has one plot above another
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
     N_(
@@ -159,7 +160,8 @@ class Report:
         ):
             scene = build_scene(scene.analysis, replace(scene.view, sheet=None))
         if self.form.short:
-            return Plot(_close_up(scene), SMALL_PAGE, self.may_list_rows)
+            page = SMALL_BANDS_PAGE if scene.plane.line else SMALL_PAGE
+            return Plot(_close_up(scene), page, self.may_list_rows)
         return Plot(scene, Page(), self.may_list_rows)
 
     @property

@@ -31,9 +31,8 @@ from ...plane.marks import (
     Stroke,
     Tag,
     Text,
-    TopTag,
 )
-from .decorations import INCH, LINE, SCREEN_DPI, SMALL, SMALLEST_TYPE, font_size, moved
+from .decorations import INCH, LINE, SCREEN_DPI, SMALL, SMALLEST_TYPE, font_size
 from .layout import PINNED
 from .lettering import width_of
 
@@ -104,10 +103,7 @@ def draw_marks(axes: Axes, frame: Frame, marks: Iterable[Mark]) -> None:
             case Text():
                 draw_text(axes, mark)
             case Tag():
-                x, y = mark.place
-                axes.text(x, y, mark.text, **_tag_style(mark.edge, pad=0.25)).set_in_layout(False)
-            case TopTag():
-                _draw_top_tag(axes, mark, frame.style.paper.ink)
+                _draw_tag(axes, mark)
             case _:
                 assert_never(mark)
 
@@ -208,11 +204,7 @@ def _draw_note(axes: Axes, note: Text, frame: Frame) -> None:
     axes.text(note.place[0], note.place[1], note.text, size=size, label=PINNED, zorder=LABELS + 1, **style)
 
 
-def _tag_style(edge: str, pad: float) -> dict[str, Any]:
-    box = {"boxstyle": f"round,pad={pad},rounding_size=0.7", "fc": "white", "ec": edge, "lw": 0.7}
-    return {"size": "small", "ha": "center", "va": "center", "bbox": box, "zorder": LABELS}
-
-
-def _draw_top_tag(axes: Axes, tag: TopTag, edge: str) -> None:
-    place = moved(axes.get_xaxis_transform(), axes.figure, 0, -(1.2 + 1.7 * tag.row) * font_size())
-    axes.text(tag.x, 1, tag.text, transform=place, in_layout=False, **_tag_style(edge, pad=0.3))
+def _draw_tag(axes: Axes, tag: Tag) -> None:
+    x, y = tag.place
+    box = {"boxstyle": "round,pad=0.25,rounding_size=0.7", "fc": "white", "ec": tag.edge, "lw": 0.7}
+    axes.text(x, y, tag.text, size="small", ha="center", va="center", bbox=box, zorder=LABELS, in_layout=False)

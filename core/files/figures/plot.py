@@ -52,6 +52,7 @@ from .sheet import draw_sheet
 LEFT_AXIS = 4.4
 BOTTOM_AXIS = 3.4
 COLOUR_BAR = 5.4
+BANDS_HEIGHT = 18  # the least for the densities and the posteriors of one feature, with their texts
 
 MOST_LEVEL_NAMES = 6  # of categories, along someone else's axis
 
@@ -79,7 +80,7 @@ def draw_plot(figure: Figure, scene: Scene, with_rows: bool = True, reel: Reel |
         title += "\n " * (reel.title_lines - title_lines(title, figure.get_figwidth()))
     caption = figure_caption(scene) if style.caption is None else style.caption
     entries = _legend(in_figure_style(reel.legend_of if reel else scene)) if style.legend else []
-    room = surround(figure, title, caption, entries)
+    room = surround(figure, title, caption, entries, BANDS_HEIGHT * font_size() if scene.plane.line else 0.0)
 
     scene = in_figure_style(scene)
     if relief := relief_of(scene, scene.bounds(), PAPER):

@@ -13,13 +13,13 @@ from matplotlib.ticker import MaxNLocator
 
 from ...analysis.analysis import Analysis
 from ...language import _
+from ...plane.band_labels import height_ticks
 from ...plane.colours import HIGHLIGHT, NO_CLASS
 from ...plane.fading import fading_title
 from ...plane.frame import Frame
 from ...plane.layers import ellipse_deviations, marks_of
 from ...plane.maps import ColourBar
 from ...plane.marks import Area, Style
-from ...plane.one_feature import curves_in
 from ...plane.resamples import fan_key, fan_of, shows_resamples
 from ...plane.rings import rings_of, rings_title
 from ...plane.scene import Scene
@@ -65,7 +65,7 @@ def draw_scene(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     if scene.plane.line and not thumbnail:
-        ticks = [tick for band in curves_in(scene, frame.viewport).bands for tick in band.ticks]
+        ticks = height_ticks(frame)
         axes.set_yticks([value for value, _text in ticks], [text for _value, text in ticks])
     bounds = frame.viewport.bounds
     axes.set_xlim(bounds.left, bounds.right)
@@ -75,7 +75,8 @@ def draw_scene(
 
 
 def _frame_of(scene: Scene, width: float, height: float, dpi: float, thumbnail: bool) -> Frame:
-    viewport = scene.viewport(max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI)
+    text_scale = 0.0 if thumbnail else type_scale()
+    viewport = scene.viewport(max(width, 0.3) * SCREEN_DPI, max(height, 0.3) * SCREEN_DPI, text_scale=text_scale)
     scale = min(type_scale(), max(SMALLEST_SCALE, min(width, height) / FULL_SIZE * type_scale() ** 0.5))
     if thumbnail:
         scale = SMALLEST_SCALE * max(1, type_scale()) ** 0.5
@@ -142,7 +143,7 @@ def legend_entries(scene: Scene) -> list[tuple[Any, str]]:
         entries.append((Line2D([], [], color=PAPER.ink), _boundary_title(scene)))
     for overlay in scene.overlays:
         entries.append((Line2D([], [], color=overlay.colour, linestyle=(0, overlay.dashes)), _(overlay.name)))
-    if scene.probe is not None and not np.isnan(scene.probe).any() and not scene.plane.line:
+    if scene.probe is not None and not np.isnan(scene.probe).any():
         entries.append((_marker_key("o", 8, markerfacecolor="white" if grey else HIGHLIGHT), _("Probe")))
     if scene.fades:
         entries.append(fading_entry())

@@ -62,6 +62,19 @@ def test_the_arrow_points_along_the_w_that_is_shown(name):
     np.testing.assert_allclose((tip - foot) / np.hypot(*(tip - foot)), w / np.hypot(*w))
 
 
+def test_the_arrow_moves_along_the_boundary_to_keep_off_the_probe():
+    document = drawing([(1, 1), (2, 3), (3, 2)], [(4, 4), (6, 5), (5, 7)])
+    viewport = scene_of(document).viewport(500, 400)
+    usual = np.array(w_arrow(scene_of(document), viewport))
+    x, y = usual.mean(axis=0)
+    scene = scene_of(document, probe={"x1": x, "x2": y})
+    foot, tip = w_arrow(scene, viewport)
+    np.testing.assert_allclose(tip - foot, usual[1] - usual[0])
+    assert foot @ [-60, -33] + 331 == pytest.approx(0, abs=1e-6)  # the boundary, worked by hand
+    shaft = viewport.to_pixels(np.linspace(foot, tip))
+    assert np.hypot(*(shaft - viewport.to_pixels(scene.probe)).T).min() > 15
+
+
 def test_a_lone_outlier_and_a_rare_class_show_in_a_dense_cloud():
     random = np.random.default_rng(0)
     document = drawing([*random.normal(size=(50_000, 2)), (9, 9)], random.normal(size=(5, 2)))

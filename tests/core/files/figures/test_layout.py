@@ -1,20 +1,24 @@
 """Figures as matplotlib really lays them out: no text overprints another, leaves the figure or covers a plot."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 import genclf
-from core.analysis.document import Document, FigureStyle
+from core.analysis.document import Document, FigureStyle, ReportForm
+from core.analysis.edits.problem import problem_document
+from core.api.problems import make_problem
 from core.files.export.pictures import Gallery, Plot
+from core.files.export.report import Report
 from core.files.figures.animation import last_frame
 from core.files.figures.decorations import surround
 from core.files.figures.fonts import choose_fonts
@@ -111,6 +115,34 @@ def test_no_preset_overprints_or_covers_the_data(kind, document, view, preset):
     figure, faults = laid_out_with_faults(subject)
     assert faults == []
     assert preset == "column" or figure.get_figheight() == subject.page.height
+
+
+def two_gaussians(prior, mean, variance):
+    well = {"prior": prior, "mean": [0], "covariance": [[1]]}
+    ill = {"prior": round(1 - prior, 6), "mean": [mean], "covariance": [[variance]]}
+    return problem_document(make_problem({"well": well, "ill": ill}))
+
+
+@pytest.mark.parametrize(
+    ("document", "preset"),
+    [
+        (two_gaussians(0.9, 2, 2.25), None),
+        (two_gaussians(0.9, -3, 0.002), "column"),
+        (two_gaussians(0.5, 0, 9), "slide"),
+    ],
+    ids=["a short report", "close thresholds by the title", "thresholds by the peak"],
+)
+def test_along_one_feature_no_text_lies_on_a_curve_and_the_probe_shows(document, preset):
+    scene = scene_of(document, probe={"x1": 1.0}, report=ReportForm(short=True))
+    figure, faults = laid_out_with_faults(in_preset(Plot, scene, preset) if preset else Report(scene).figure)
+    assert faults == []
+    axes = figure.axes[0]
+    assert len(axes.texts) >= 3 and all(text.get_visible() for text in axes.texts)
+    for text, curve in product(axes.texts, axes.lines):
+        path = curve.get_path().transformed(axes.transData)
+        assert not path.intersects_bbox(text.get_window_extent(), filled=False), text
+    dots = [dots.get_offsets() for dots in axes.collections if isinstance(dots, PathCollection)]
+    assert any(places[:, 0].tolist() == [1.0] for places in dots)
 
 
 def test_an_overlay_is_told_from_the_model_by_name():
