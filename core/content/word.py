@@ -7,7 +7,7 @@ Word refuses properties that are out of the schema's order, so keep the order in
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 TEXT_WIDTH = 470  # points: A4, less its margins
+TEXT_HEIGHT = 728
 MATH_SIZE = 12  # points. LibreOffice sets every equation at this size, so room is left for it.
 LINE_SIZE = 11  # points, as in the style "Normal". Over a whole line, LibreOffice sets its 12 about as tightly.
 TABLE_SIZE = 9.5  # points, as in the style "Table Text"
@@ -157,6 +158,28 @@ def _equation(element: Equation | Formula) -> str:
             properties += '<w:ind w:left="0"/>'
         parts.append(paragraph(_math_paragraph(line.math), style, properties))
     return "".join(parts)
+
+
+# About how many points of the page each thing takes, with the space around it
+_HEIGHTS = {"title": 40, "heading": 30, "line": 17, "stacked line": 30, "row": 15}
+
+
+def page_share(sections: Mapping[str, Content]) -> float:
+    """A rough guess at how much of a page a document's words, equations and tables fill."""
+    points = _HEIGHTS["title"] + _HEIGHTS["heading"] * sum(map(bool, sections))
+    points += sum(_height(element) for content in sections.values() for element in content)
+    return points / TEXT_HEIGHT
+
+
+def _height(element: Element) -> int:
+    if isinstance(element, Formula | Equation):
+        lines = displayed_math(element, (TEXT_WIDTH - INDENT) / LINE_SIZE)
+        return sum(_HEIGHTS["stacked line" if re.search("<m:[fm]>", line.math.xml) else "line"] for line in lines)
+    if isinstance(element, Grid):
+        return _HEIGHTS["row"] * (len(element.rows) + 2)  # with the header, and the space below
+    if isinstance(element, Paragraph):
+        return _HEIGHTS["line"] * (1 + int(_text_points(element.text) / TEXT_WIDTH))
+    return _HEIGHTS["heading"]
 
 
 # Tables. The style "Three Rules" draws the rules: at the top, under the header and at the bottom.

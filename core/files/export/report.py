@@ -40,6 +40,7 @@ from .report_forms import usual_sections
 REPORT_KEYS = {"train": "train", "holdout": "holdout", "test": "test", "folds": "cv", "loo": "cv"}  # by scheme
 SMALL_PAGE = Page(width=4.6, height=2.0, dpi=220, font_size=8)  # of the short form's figure
 SMALL_BANDS_PAGE = replace(SMALL_PAGE, width=5.4, height=2.8)  # along one feature, it has one plot above another
+ROOMY_PAGE = Page(width=6.5, height=4.2)  # for either, where the answer leaves no room on its first page
 PROBE_IS_A_ROW = Notice(
     "probe-is-a-row",
     N_(

@@ -11,8 +11,9 @@ from ...analysis.evaluation.metrics import Metrics
 from ...analysis.permutation import finished_test
 from ...content.charts import Chart
 from ...content.elements import Content, Heading, Paragraph, ResultGrid
-from ...content.pages import Part, Results
+from ...content.pages import Part, Results, as_content
 from ...content.printing import packed_on_lines
+from ...content.word import page_share
 from ...explanations.losses import loss_content
 from ...explanations.pages.compare import truth_content
 from ...explanations.pages.correlations import correlation_sections
@@ -36,12 +37,13 @@ from ...language import _
 from ...notices import Notice, Remedy, naming_flags
 from ...plane.probing import probed
 from . import documents
-from .pictures import figure_bytes
-from .report import PROBE_IS_A_ROW, Report
+from .pictures import Plot, figure_bytes
+from .report import PROBE_IS_A_ROW, ROOMY_PAGE, Report
 from .report_forms import SECTIONS
 
 MOST_PIXELS = 100  # rows of a table that is printed whole
 FIRST_PIXELS = 20
+PAGE_INCHES = 12.6  # the height of a figure that would fill a page, once Word has scaled it
 ADVICE = ("default-model", "few-rows", "identifier", "small-class")  # notices that do not bear on the numbers
 FULL_ORDER: tuple[ReportSection, ...] = (
     *("settings", "data", "notices", "statistics", "working", "fisher", "parameters", "probe", "evaluation"),
@@ -65,7 +67,7 @@ def manuscript(report: Report, self_contained: bool) -> documents.Manuscript:
     with naming_flags(named=False):  # its reader has no command line
         sections = report_sections(report, charts=self_contained or bool(report.statistics))
     if "figure" in report.sections and (self_contained or report.form != ReportForm()):
-        png, font_notices = figure_bytes(report.figure)
+        png, font_notices = figure_bytes(_figure_after(report, sections))
         notices += font_notices
         picture = documents.embedded_picture(png, "" if report.form.short else report.model.title)
         if report.form.short and sections:
@@ -74,6 +76,16 @@ def manuscript(report: Report, self_contained: bool) -> documents.Manuscript:
         else:
             sections = {"": [picture], **sections}
     return documents.Manuscript(report.model.title, sections, report.scene.analysis.class_labels, notices)
+
+
+def _figure_after(report: Report, sections: dict[str, Results]) -> Plot:
+    """A short report's figure is small only for the sake of fitting on its first page."""
+    figure = report.figure
+    if not report.form.short:
+        return figure
+    filled = page_share({title: as_content(results) for title, results in sections.items()})
+    fits = filled + figure.page.height / PAGE_INCHES <= 1
+    return figure if fits else replace(figure, page=ROOMY_PAGE)
 
 
 def report_sections(report: Report, charts: bool) -> dict[str, Results]:

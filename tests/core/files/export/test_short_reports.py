@@ -1,9 +1,11 @@
 """A report's short form, its choice of sections, and the probe's answer in it."""
 
+import io
 import re
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 import genclf
 from core import Dataset, ModelSpec, Refusal
@@ -11,7 +13,7 @@ from core.analysis.document import Document, ReportForm, View
 from core.content.pages import as_content
 from core.content.plain import plain_text
 from core.files.export.report import Report
-from core.files.export.report_sections import report_sections
+from core.files.export.report_sections import manuscript, report_sections
 from core.files.project import Project
 from core.files.saved.project import load_project, save_project
 from core.resources import RESOURCES
@@ -66,6 +68,16 @@ def test_a_probe_that_is_a_row_is_left_out_unless_it_was_typed_or_rows_are_inclu
     assert "leftout" in answer and not re.search(r"\d\.\d", answer)
     assert "Thesample" in "".join(texts(table(X, y), with_rows=True, **view).values())
     assert "Thesample" in "".join(texts(table(X, y), typed_probe=view["probe"], **view).values())
+
+
+def test_the_figure_is_small_only_where_it_can_share_the_first_page():
+    def inches_high(sections):
+        report = Report(scene_of(SIX, report=ReportForm(True, frozenset(sections)), probe={"x1": 3, "x2": 4}))
+        *_others, last = manuscript(report, self_contained=True).sections.values()
+        image = Image.open(io.BytesIO(last[-1].png))
+        return image.height / image.info["dpi"][1]
+
+    assert inches_high({"figure", "probe"}) < 2.5 < inches_high({"figure", "working", "fisher", "parameters", "probe"})
 
 
 @pytest.mark.parametrize("typed_row", [3, 4])
