@@ -23,7 +23,7 @@ from core.content.plain import plain_text
 from core.exercises.answers import right_answer
 from core.exercises.edits import reveal, set_questions
 from core.exercises.questions import possible_questions
-from core.exercises.writing import at_first_step
+from core.exercises.writing import at_first_step, open_slot, picture_in
 from core.explanations.pages.parameters import class_content, log_odds_content
 from core.explanations.pages.readout import count_line
 from core.explanations.pages.rows import AnsweredRows
@@ -393,7 +393,10 @@ class Walk:
         saved = user.window.save_project(path)
         assert saved == path.exists() == (text != "1e")
         if saved:
-            assert load_project(path).document.dataset.values[0, rows.feature(column)] == float(text)
+            again = load_project(path).document
+            slot = open_slot(user.session.document)  # while a lesson is written, the rows are those of one of its steps
+            dataset = (slot and picture_in(again, slot).data) or again.dataset
+            assert dataset.values[0, rows.feature(column)] == float(text)
         self.checked["half-typed values"] += 1
 
     def copy_while_fitting(self):
