@@ -155,7 +155,7 @@ def _outcomes(levels: tuple[str, ...]) -> Outcomes:
 
 def _prior_notices(problem: GivenProblem) -> Iterator[Notice]:
     total = sum((given.prior for given in problem.classes), Fraction())
-    if total != 1:
+    if abs(total - 1) > 1e-12:  # in floats, 0.9 and 1 − 0.9 miss by a rounding error
         wording = N_("The priors add up to {total}, not 1, so each is divided by {total}.")
         yield Notice("priors-scaled", wording, total=typed_name(total))
     ruled_out = [given.name for given in problem.classes if given.prior == 0]

@@ -72,6 +72,8 @@ def test_whatever_is_assumed_gets_a_notice(saved):
     with pytest.warns(NoticeWarning, match="taken to be 0"):
         read_problem(saved(BOXES.replace("green = 0.6, blue = 0.4", "green = 1")))
     assert [notice.code for notice in fit(read_problem(saved(LINE.replace("0.5", "3")))).notices] == ["priors-scaled"]
+    nearly_one = LINE.replace("prior = 0.5", "prior = 0.9", 1).replace("prior = 0.5", f"prior = {1 - 0.9}")
+    assert not fit(read_problem(saved(nearly_one))).notices
 
 
 def test_a_written_problem_reads_back_whatever_its_names(saved, tmp_path):
