@@ -74,6 +74,8 @@ class Notation:
 
     def has_numbers(self, pair: tuple[int, int]) -> bool:
         """Whether both classes go by numbers, which can then be the indices of a general formula."""
+        if len(self.model.classes) < 2:
+            return False
         return all(class_symbol(self.tag(k)) != self.tag(k) for k in pair)
 
     def symbols_for(self, pair: tuple[int, int]) -> Symbols:
