@@ -17,6 +17,7 @@ from core.analysis.edits.problem import (
     share_covariance,
 )
 from core.fitting.problems.problem import GivenProblem
+from core.fitting.spec import ModelSpec
 from core.language import N_, _
 from core.notices import Notice
 
@@ -40,7 +41,7 @@ class ProblemEditor(SessionView):
         self._typed: dict[Entry, str] = {}  # what is being typed, or was refused
         self._entered: set[Entry] = set()  # what was typed before, which a new prior or weight leaves alone
         self._refusals: dict[EntryGroup, Notice] = {}
-        self._warned_at: Document | None = None  # as it was when the refusals stopped a command, such as saving
+        self._warned_at: ModelSpec | None = None  # the settings when the refusals stopped a command, such as saving
         self._typing: tuple[Document, Document] | None = None  # the document at the first keystroke, and at the last
         self._changing = False  # whether the document is changing because of this editor
 
@@ -189,8 +190,8 @@ class ProblemEditor(SessionView):
         self._finish_fields()
         document = self.session.document
         is_shown = isinstance(document, ProblemDocument) and document.problem == self._problem
-        if self._refusals and document is not self._warned_at and is_shown:
-            self._warned_at = document
+        if self._refusals and document.spec != self._warned_at and is_shown:
+            self._warned_at = document.spec
             wording = N_("{reason} Correct it, or repeat the command to go on with the old numbers.")
             self.session.show_refusal(Notice("not-valid-yet", wording, reason=next(iter(self._refusals.values()))))
 

@@ -118,6 +118,14 @@ def test_saving_says_once_that_typed_numbers_would_be_left_out(student, tmp_path
     assert student.window.save_project(tmp_path / "p.genclf")
 
 
+def test_repeating_a_save_goes_on_while_a_lesson_is_written(student, tmp_path):
+    student.choose("notes")
+    student.type("Σ(x1, x1 | 1)", "-1")
+    student.session.set_view(loadings=not student.session.view.loadings)  # the first save puts this into the step
+    assert not student.window.save_project(tmp_path / "p.genclf")
+    assert student.window.save_project(tmp_path / "p.genclf")
+
+
 def test_probabilities_wait_for_a_value_that_is_added_later(student):
     student.choose("problem:categories")
     student.type("P(x = a | 1)", "1/2")
