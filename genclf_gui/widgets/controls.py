@@ -7,8 +7,26 @@ from fractions import Fraction
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QFocusEvent, QValidator, QWheelEvent
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QPoint,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QFocusEvent,
+    QResizeEvent,
+    QValidator,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -138,8 +156,40 @@ def boxed(layout: QLayout) -> QWidget:
     return result
 
 
+class SteadyScrollArea(QScrollArea):
+    """Keeps its scroll bar for a page that fits only with it.
+
+    A chart is lower on a narrower page, so the bar can make itself needless. Qt then switches between the two widths,
+    each time from within the last switch, until its stack overflows.
+    """
+
+    MOST_NESTED = 8  # changes of the page's size within one another, after which it is taken not to settle
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self._nested = 0
+        self._keeps_bar_at: QSize | None = None  # its size when the page would not settle
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Resize:
+            return super().eventFilter(watched, event)
+        if self._nested == self.MOST_NESTED:
+            self._keeps_bar_at = self.size()
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._nested += 1
+        handled = super().eventFilter(watched, event)
+        self._nested -= 1
+        return handled
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._keeps_bar_at is not None and self._keeps_bar_at != self.size():
+            self._keeps_bar_at = None
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        super().resizeEvent(event)
+
+
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = SteadyScrollArea()
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setAccessibleName(name)
     area.setWidget(boxed(layout))
