@@ -118,7 +118,7 @@ def _has_setting(name: str, before: Document, now: Document, after: Document) ->
         return set(is_now or now.dataset.names) == set(wanted or now.dataset.names)
     if name in ("by_hand", "reject"):  # any value will do
         return is_now != was and bool(is_now) == bool(wanted)
-    if all(isinstance(value, float) for value in (was, is_now, wanted)):
+    if wanted != was and all(isinstance(value, float) for value in (was, is_now, wanted)):
         return (is_now - was) / (wanted - was) >= NEAR_ENOUGH
     if isinstance(wanted, tuple):
         return set(is_now) == set(wanted)

@@ -491,7 +491,8 @@ class Walk:
             document, view = at_first_step(before.document, before.view)  # a lesson opens at its start
             assert self.user.session.document.spec == document.spec
             assert self.user.session.view == view
-            assert np.array_equal(self.user.dataset.values, document.dataset.values, equal_nan=True)
+            # As text, since a category that no row has is not saved, which changes the codes of the others.
+            assert list(point_rows(self.user.dataset)) == list(point_rows(document.dataset))
         elif kind == "table":
             write_csv(self.folder / "t.csv", point_rows(before.document.dataset))
             dataset, opened = before.document.dataset, window.open_file(self.folder / "t.csv")
