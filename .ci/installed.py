@@ -57,6 +57,7 @@ def main() -> None:
     assert genclf("--version").split() == ["genclf", core.__version__]
     genclf("fit", "example:penguins", "--folds", 5, "-o", work / "model.json")
     assert len(genclf("predict", work / "model.json", "example:penguins").splitlines()) == 345
+    genclf("fit", "example:iris", "-o", work / "report.html")
     genclf("fit", "example:iris", "--short", "-o", work / "report.docx")
     genclf("plot", "lesson:sharing", "-o", work / "plot.pdf")
     sources = [line.split()[0] for line in genclf("list").splitlines()]
