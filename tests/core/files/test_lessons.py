@@ -109,6 +109,15 @@ def test_a_question_is_asked_away_from_the_tab_that_answers_it_and_with_the_noti
             assert step.start.panel not in ("compare", "learning", "chance", "em")
 
 
+def test_a_task_whose_new_setting_has_the_old_value_is_already_done():
+    """The classes are the same size, so equal priors are the counted ones."""
+    counted = load_lesson("sharing").document
+    assert len(set(counted.dataset.counts)) == 1
+    equal = set_spec(counted, priors="equal")
+    step = replace(equal.as_step(View(), "model", ""), start=counted.as_step(View(), "model", ""))
+    assert is_done(step, counted, View(), [])
+
+
 @pytest.mark.parametrize("name", lesson_titles())
 def test_a_task_is_undone_at_its_start_and_done_once_it_is_taken(name):
     document = load_lesson(name).document
